@@ -1,0 +1,86 @@
+/** Every size, count and rate that Poptide bounds. Those marked "default" are also settings. */
+export const LIMITS = {
+  // Frames. A RecvBuffer holds ten chunks, and each must fit the largest frame it is given.
+  /** The most that a `u16` length can say. */
+  frameBytes: 65_535,
+  /** Room for a Hello that carries a large JWT. */
+  clientFrameBytes: 4_096,
+  /** Small, because it is paid per connection. */
+  clientChunkBytes: 512,
+  serverChunkBytes: 8_192,
+  rpcChunkBytes: 32_768,
+  webSocketMessageBytes: 16_384,
+  /** Passes unfragmented on any path that carries QUIC. */
+  datagramBytes: 1_199,
+  /** Unacknowledged inputs that one datagram repeats. */
+  datagramInputs: 32,
+
+  // One connection.
+  messagesPerSecond: 120,
+  messageBurst: 240,
+  /** Lobby requests that may wait for their answers. */
+  pendingRequests: 64,
+  helloMs: 10_000,
+  silenceMs: 60_000,
+  /** Past this backlog motion is dropped, since only the newest frame matters. */
+  staleMotionBytes: 4_096,
+  /** Past this backlog the connection is dropped. */
+  sendQueueBytes: 262_144,
+  resumeTokenHours: 12,
+
+  // One gateway (defaults).
+  connections: 10_000,
+  connectionsPerAddress: 256,
+  unauthenticatedConnections: 1_024,
+
+  // Text, in Unicode code points.
+  nameChars: 32,
+  roomNameChars: 48,
+  passwordChars: 64,
+  chatChars: 200,
+  tokenBytes: 3_800,
+
+  // The lobby.
+  chatPerSecond: 1,
+  chatBurst: 5,
+  /** Wrong passwords, per address. */
+  passwordAttemptsPerMinute: 10,
+  /** Rooms that one connection may create, quick play included. */
+  roomsCreatedPerMinute: 20,
+  channels: 32,
+  maps: 64,
+  roomsPerPage: 20,
+
+  // One room.
+  seats: 8,
+  teams: 4,
+  spectators: 32,
+  minMapSide: 5,
+  maxMapSide: 31,
+  mapFileBytes: 65_536,
+  /** How far ahead of the room an input may be scheduled: half a second. */
+  inputLeadTicks: 30,
+  /** Inputs that wait for their tick, per player. */
+  queuedInputs: 64,
+  /** A room with nobody in it closes after this long, unless a match is running. */
+  idleRoomSeconds: 300,
+
+  // One room service.
+  /** A default. */
+  rooms: 1_000,
+  /** Ticks made up in one go after a stall; the rest of the stall is a pause. */
+  catchUpTicks: 15,
+  adminBodyBytes: 65_536,
+  adminPageSize: 500,
+
+  // One RPC link.
+  rpcQueueBytes: 16_777_216,
+  rpcPendingCalls: 32_768,
+  rpcCallMs: 2_000,
+  rpcHeartbeatMs: 250,
+  /** Counted in beats, so that a process waking from a stall does not blame its peers. */
+  rpcMissedHeartbeats: 6,
+  rpcLinks: 1_024,
+  /** Pending timers in one timer service. */
+  timers: 4_000_000,
+} as const;

@@ -1,0 +1,31 @@
+/** The wire format, and the rules of movement, that the services and every client share. */
+
+export * from "./board.ts";
+export * from "./bytes.ts";
+export * from "./clock.ts";
+export * from "./errors.ts";
+export * from "./framing.ts";
+export * from "./items.ts";
+export * from "./limits.ts";
+export * from "./messages/client.ts";
+export {
+  BOT_LEVELS,
+  type BotLevel,
+  type Input,
+  type Mode,
+  MODES,
+  NO_SEAT,
+  type Pause,
+  type Phase,
+  PHASES,
+  PROTOCOL_VERSION,
+  type RoomSummary,
+  type Standing,
+  type Status,
+  STATUSES,
+  type Transport,
+} from "./messages/records.ts";
+export * from "./messages/server.ts";
+export * from "./movement.ts";
+export type { Pose } from "./poses.ts";
+export type * from "./stream.ts";
