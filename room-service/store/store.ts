@@ -1,0 +1,101 @@
+/** What room services share. The store keeps opaque text and bytes; it knows no game. */
+
+/** A room service with a live lease. */
+export interface Member {
+  /** New with every process. */
+  id: string;
+  /** Where its RPC port is reached, as `host:port`. */
+  address: string;
+  rooms: number;
+  maxRooms: number;
+  draining: boolean;
+}
+
+export interface ClusterView {
+  /** Everyone whose lease is live, the caller included. */
+  members: Member[];
+  /** Rooms whose owner holds no live lease. */
+  orphans: string[];
+}
+
+export interface StoredRoom {
+  id: string;
+  /** A member's id. */
+  owner: string;
+  /** Rises with every change of owner. */
+  epoch: number;
+  checkpoint: string;
+  /** The running match's input log so far. */
+  log: Uint8Array;
+}
+
+/** A room's line in the directory. */
+export interface Listing {
+  id: string;
+  owner: string;
+  summary: string;
+}
+
+export interface FinishedMatch {
+  id: string;
+  /** Wall-clock milliseconds. Orders the list of matches, and ages them out. */
+  endedAt: number;
+  result: string;
+  replay: string;
+}
+
+export interface RoomWrite {
+  id: string;
+  epoch: number;
+  summary: string;
+  checkpoint: string;
+  /** The stored log becomes its own first `logOffset` bytes, followed by `log`. */
+  logOffset: number;
+  log: Uint8Array;
+  /** Stored in the same transaction, unless a match with its id is stored already. */
+  finished?: FinishedMatch;
+}
+
+/**
+ * `fenced`: the room has another owner or epoch, or was removed. `gap`: the stored log is shorter
+ * than `logOffset`. In both cases nothing of that room was written.
+ */
+export type WriteOutcome = "saved" | "fenced" | "gap";
+
+export interface Retention {
+  maxMatches: number;
+  maxAgeMs: number;
+}
+
+/** Every call is atomic, and rejects within about two seconds while the store is unreachable. */
+export interface Store {
+  /**
+   * Takes or extends a lease, timed by the store's clock. It ends any other lease on the same
+   * address, whose holder must be dead. If nobody at all renewed for longer than `leaseMs`, the
+   * store itself was away: the other leases then get twice `leaseMs` from now, so that the first
+   * member back does not take over rooms that are still being played.
+   */
+  renew(member: Member, leaseMs: number): Promise<ClusterView>;
+  /** Gives up a lease, which orphans its rooms at once. */
+  resign(memberId: string): Promise<void>;
+
+  /** Adds a room. False, with nothing written, if the id is in use or was removed in the last hour. */
+  create(owner: string, room: RoomWrite): Promise<boolean>;
+  /** One outcome per write, in order. A room that the store has lost altogether is added again. */
+  save(owner: string, writes: readonly RoomWrite[]): Promise<WriteOutcome[]>;
+  /** Removes a room and its log, if `owner` holds it at `epoch`. */
+  remove(owner: string, id: string, epoch: number): Promise<void>;
+  load(id: string): Promise<StoredRoom | undefined>;
+  /** Takes an orphan that is still at `epoch`, and returns it at the next epoch. */
+  adopt(owner: string, id: string, epoch: number): Promise<StoredRoom | undefined>;
+  listing(id: string): Promise<Listing | undefined>;
+  listings(): Promise<Listing[]>;
+
+  /** Results, newest first. */
+  results(offset: number, limit: number): Promise<{ results: string[]; total: number }>;
+  match(id: string): Promise<FinishedMatch | undefined>;
+  /** Deletes matches past the retention (a bounded number per call), and stale bookkeeping. */
+  prune(retention: Retention): Promise<void>;
+
+  close(): Promise<void>;
+}
