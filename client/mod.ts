@@ -1,0 +1,52 @@
+/**
+ * The Poptide SDK, for browsers, Deno and Node.
+ *
+ * ```ts
+ * const client = new Client("ws://127.0.0.1:8080/ws", { name: "Mina" });
+ * await client.connect();
+ * await client.quickPlay();
+ * client.steer("right");
+ * const view = client.view(); // on every frame
+ * ```
+ *
+ * @module
+ */
+
+export { Client } from "./client.ts";
+export { Replay } from "./replay.ts";
+export type * from "./types.ts";
+export type * from "./view.ts";
+export {
+  type Board,
+  BOT_LEVELS,
+  type BotLevel,
+  type ByteStream,
+  centreOf,
+  type Clock,
+  type Direction,
+  DIRECTIONS,
+  type ErrorName,
+  isSolid,
+  type Item,
+  ITEMS,
+  LIMITS,
+  type Mode,
+  MODES,
+  NO_SEAT,
+  type Pause,
+  type Phase,
+  type Point,
+  Refusal,
+  type RoomSummary,
+  type Standing,
+  type Status,
+  STEPS,
+  type StreamListener,
+  TICKS_PER_SECOND,
+  type Tile,
+  TILE_UNITS,
+  tileAt,
+  tileOf,
+  TILES,
+  type Transport,
+} from "../protocol/mod.ts";

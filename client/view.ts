@@ -1,0 +1,67 @@
+/** What to draw on one frame. Players are in units (300 a tile); everything else is in tiles. */
+
+import type { Board, Direction, Item, Pause, Phase, Point, Status } from "../protocol/mod.ts";
+
+export interface View extends Board {
+  /** The room's tick as this player's input meets it: ahead of the server's last word. Fractional. */
+  tick: number;
+  /** The earlier, fractional tick at which the other players are shown. */
+  othersTick: number;
+  phase: Phase;
+  pause: Pause;
+  /** Until the countdown, round or results end; 0 while waiting. */
+  secondsLeft: number;
+  /** In seat order, those who are out included. Empty while the room waits. */
+  players: PlayerView[];
+  /** This client's entry in `players`. A spectator has none. */
+  me?: PlayerView;
+  balloons: BalloonView[];
+  water: WaterView[];
+  items: ItemView[];
+}
+
+export interface PlayerView extends Point {
+  seat: number;
+  name: string;
+  /** In a free-for-all, the seat. */
+  team: number;
+  facing: Direction;
+  moving: boolean;
+  status: Status;
+  /** From 0 when trapped to 1 when the bubble ends; 0 outside a bubble. */
+  bubble: number;
+  /** Whether water passes this player by, after a shield or a rescue. */
+  shielded: boolean;
+  /** How many the player may have out at once. */
+  balloons: number;
+  range: number;
+  /** Units per tick. */
+  speed: number;
+  kick: boolean;
+  held: Item | "none" | "unknown";
+}
+
+export interface BalloonView extends Point {
+  /** Negative for one of this player's that the server has not confirmed yet. */
+  id: number;
+  seat: number;
+  range: number;
+  /** From 0 when placed to 1 when it bursts. */
+  fuse: number;
+  /** Where to draw it, in tiles: between two of them while it slides after a kick. */
+  drawX: number;
+  drawY: number;
+}
+
+export interface WaterView extends Point {
+  /** From 0 at the burst to 1 when dry. */
+  age: number;
+  /** The way the ray runs. Undefined at a centre. */
+  direction?: Direction;
+  /** Whether the ray stops here. */
+  end: boolean;
+}
+
+export interface ItemView extends Point {
+  item: Item | "unknown";
+}
