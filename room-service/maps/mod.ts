@@ -1,0 +1,5 @@
+/** Maps: the built-in five, the operator's own, and the text format they share. */
+
+export { BUILT_IN_MAPS } from "./built_in.ts";
+export { loadMaps } from "./files.ts";
+export { type GameMap, MapError, parseMap } from "./parse.ts";
