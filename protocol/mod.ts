@@ -29,3 +29,4 @@ export * from "./messages/server.ts";
 export * from "./movement.ts";
 export type { Pose } from "./poses.ts";
 export type * from "./stream.ts";
+export * from "./text.ts";

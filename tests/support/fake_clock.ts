@@ -21,6 +21,10 @@ export class FakeClock implements Clock {
     };
   }
 
+  soon(run: () => void): void {
+    this.after(0, run);
+  }
+
   get pending(): number {
     return this.#timers.length;
   }

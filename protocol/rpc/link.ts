@@ -1,0 +1,222 @@
+import { type Reader, Writer } from "../bytes.ts";
+import { type Cancel, type Clock, every } from "../clock.ts";
+import { causeOf, Refusal } from "../errors.ts";
+import { FrameSplitter } from "../framing.ts";
+import { LIMITS } from "../limits.ts";
+import type { ByteStream } from "../stream.ts";
+import { PendingCalls } from "./calls.ts";
+import { Handshake, type Side } from "./handshake.ts";
+import {
+  type CallName,
+  type Handlers,
+  type OneWay,
+  replies,
+  type ReplyTo,
+  type Role,
+  RPC_VERSION,
+  rpcMessages,
+  type Sent,
+} from "./messages.ts";
+
+export interface LoopClock extends Clock {
+  /** Runs once this turn of the event loop has handled all its I/O. */
+  soon(run: () => void): void;
+}
+
+/** What all the links of one process share. */
+export interface Endpoint {
+  role: Role;
+  secret: string;
+  clock: LoopClock;
+  /** Opens a stream to `host:port`. One that cannot connect just closes. */
+  dial(address: string): ByteStream;
+  /** Told of a handler that threw something other than a Refusal. */
+  onFault(error: unknown): void;
+}
+
+export interface LinkEvents {
+  /** The handshake is done. */
+  opened(link: Link): Handlers;
+  /** Called once, whether or not the link ever opened. */
+  closed(link: Link, reason: string): void;
+}
+
+type Message = NonNullable<ReturnType<typeof rpcMessages.read>>;
+type Handler = (message: Message) => unknown;
+
+/** One RPC connection: one-way messages and calls, both ways, written once per event-loop turn. */
+export class Link {
+  peerRole: Role | undefined;
+  readonly #outbox = new Writer(4096);
+  readonly #calls: PendingCalls;
+  readonly #handshake: Handshake;
+  readonly #stopHeartbeat: Cancel;
+  #peerNonce: Uint8Array | undefined;
+  #handlers: Handlers | undefined;
+  #closed = false;
+  #flushQueued = false;
+  #sentSinceBeat = false;
+  #missedBeats = 0;
+
+  constructor(
+    readonly stream: ByteStream,
+    side: Side,
+    readonly endpoint: Endpoint,
+    readonly events: LinkEvents,
+  ) {
+    this.#calls = new PendingCalls(endpoint.clock);
+    this.#handshake = new Handshake(side, endpoint.secret);
+    const splitter = new FrameSplitter(
+      LIMITS.rpcChunkBytes,
+      LIMITS.frameBytes,
+      (f) => this.#receive(f),
+    );
+    stream.listen({
+      data: (bytes) => {
+        if (this.#closed) return;
+        if (this.#handlers) this.#missedBeats = 0;
+        try {
+          splitter.push(bytes);
+        } catch (error) {
+          this.close(`bad RPC frame: ${causeOf(error)}`);
+        }
+      },
+      closed: () => this.#finish("the connection closed"),
+    });
+    this.#stopHeartbeat = every(endpoint.clock, LIMITS.rpcHeartbeatMs, () => this.#beat());
+    this.#queue({
+      type: "Greet",
+      version: RPC_VERSION,
+      role: endpoint.role,
+      nonce: this.#handshake.nonce,
+    });
+  }
+
+  get isOpen(): boolean {
+    return this.#handlers !== undefined && !this.#closed;
+  }
+
+  /** Does nothing on a closed link. */
+  send(message: OneWay): void {
+    this.#queue(message);
+  }
+
+  /** Rejects with a Refusal: the other side's, or `unavailable` on a timeout or a closed link. */
+  call<K extends CallName>(
+    type: K,
+    request: Sent<K>,
+    timeoutMs: number = LIMITS.rpcCallMs,
+  ): Promise<ReplyTo<K>> {
+    return this.#calls.begin(type, timeoutMs, (callId) => {
+      if (!this.isOpen) throw new Refusal("unavailable", "the link to a service is down");
+      this.#queue({ ...request, type, callId } as Message);
+    });
+  }
+
+  close(reason: string): void {
+    if (this.#closed) return;
+    rpcMessages.write(this.#outbox, { type: "Goodbye", reason: reason.slice(0, 300) });
+    this.stream.write(this.#outbox.take());
+    this.stream.end();
+    this.#finish(reason);
+  }
+
+  #queue(message: Parameters<typeof rpcMessages.write>[1]): void {
+    if (this.#closed) return;
+    rpcMessages.write(this.#outbox, message);
+    if (this.#flushQueued) return;
+    this.#flushQueued = true;
+    this.endpoint.clock.soon(this.#flush);
+  }
+
+  readonly #flush = (): void => {
+    this.#flushQueued = false;
+    if (this.#closed) return;
+    if (this.stream.queuedBytes + this.#outbox.length > LIMITS.rpcQueueBytes) {
+      return this.#drop(`over ${LIMITS.rpcQueueBytes} bytes were waiting to be sent`);
+    }
+    this.#sentSinceBeat = true;
+    this.stream.write(this.#outbox.take());
+  };
+
+  #beat(): void {
+    if (++this.#missedBeats > LIMITS.rpcMissedHeartbeats) {
+      return this.#drop(this.#handlers ? "the other side fell silent" : "the handshake timed out");
+    }
+    if (!this.#sentSinceBeat) this.#queue({ type: "Heartbeat" });
+    this.#sentSinceBeat = false;
+  }
+
+  #receive(payload: Reader): void {
+    if (this.#closed) return;
+    const message = rpcMessages.read(payload);
+    // A newer peer may send what this one has never heard of, during a rolling upgrade.
+    if (!message && this.#handlers) return;
+    if (message?.type === "Heartbeat") return;
+    if (message?.type === "Goodbye") return this.#drop(`the other side said: ${message.reason}`);
+    if (!message || !this.#handlers) return this.#shakeHands(message);
+    if (message.type === "Reply") return this.#calls.answer(message.callId, message.body);
+    if (message.type === "Refuse") {
+      return this.#calls.refuse(message.callId, Refusal.fromCode(message.code, message.message));
+    }
+    const handler = (this.#handlers as Partial<Record<string, Handler>>)[message.type];
+    if (!handler) return this.close(`a ${this.endpoint.role} does not take ${message.type} here`);
+    if ("callId" in message) return void this.#serve(message, handler);
+    try {
+      handler(message);
+    } catch (error) {
+      this.endpoint.onFault(error);
+    }
+  }
+
+  #shakeHands(message: Message | undefined): void {
+    const handshake = this.#handshake;
+    if (message?.type === "Greet" && !this.#peerNonce) {
+      if (message.version !== RPC_VERSION) {
+        return this.close(`RPC version ${message.version} met version ${RPC_VERSION}`);
+      }
+      this.peerRole = message.role;
+      this.#peerNonce = message.nonce;
+      if (handshake.side === "dialer") {
+        this.#queue({ type: "Prove", mac: handshake.proof(message.nonce) });
+      }
+    } else if (message?.type === "Prove" && this.#peerNonce) {
+      if (!handshake.accepts(this.#peerNonce, message.mac)) {
+        return this.close("the cluster secrets differ: check POPTIDE_CLUSTER_SECRET");
+      }
+      if (handshake.side === "acceptor") {
+        this.#queue({ type: "Prove", mac: handshake.proof(this.#peerNonce) });
+      }
+      this.#handlers = {}; // Open already, so that `opened` can send and call.
+      this.#handlers = this.events.opened(this);
+    } else this.close(`${message?.type ?? "an unknown message"} came in place of the handshake`);
+  }
+
+  async #serve(request: Message & { callId: number }, handler: Handler): Promise<void> {
+    const { callId } = request;
+    try {
+      const body = new Writer();
+      replies.get(request.type)!.write(body, await handler(request) as never);
+      this.#queue({ type: "Reply", callId, body: body.view() });
+    } catch (error) {
+      if (!(error instanceof Refusal)) this.endpoint.onFault(error);
+      const { code, message } = error instanceof Refusal
+        ? error
+        : new Refusal("unavailable", `the ${this.endpoint.role} failed`);
+      this.#queue({ type: "Refuse", callId, code, message: message.slice(0, 600) });
+    }
+  }
+
+  #drop(reason: string): void {
+    this.stream.destroy();
+    this.#finish(reason);
+  }
+
+  #finish(reason: string): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    this.#stopHeartbeat();
+    this.#calls.refuseAll(new Refusal("unavailable", "the link to a service is down"));
+    this.events.closed(this, reason);
+  }
+}

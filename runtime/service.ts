@@ -1,0 +1,80 @@
+import { createServer } from "node:net";
+import { setImmediate } from "node:timers";
+import type { Registry } from "prom-client";
+import { type ByteStream, LIMITS, sleep, systemClock } from "../protocol/mod.ts";
+import type { Endpoint, LoopClock, Role } from "../protocol/rpc/mod.ts";
+import { processRegistry } from "./health.ts";
+import { type Log, stackOf } from "./log.ts";
+import { onStopSignal, runProgram } from "./program.ts";
+import { spell, StartError } from "./settings/read.ts";
+import type { Settings } from "./settings/table.ts";
+import { dial, isLoopback, listen, SocketStream } from "./sockets.ts";
+
+/** The outside world, as a service's logic sees it. Tests hand in a made-up one. */
+export interface Surroundings {
+  settings: Settings;
+  endpoint: Endpoint;
+  log: Log;
+  registry: Registry;
+}
+
+/** Under the ten seconds that container runtimes allow before they kill. */
+const DRAIN_MS = 8_000;
+/** For the last writes to reach the kernel. */
+const FLUSH_MS = 50;
+
+const loopClock: LoopClock = { ...systemClock, soon: (run) => void setImmediate(run) };
+
+/**
+ * Runs a service until it is told to stop. `start` returns how to drain it, and is given a way
+ * to ask for that itself.
+ */
+export function runService(
+  role: Role,
+  summary: string,
+  start: (surroundings: Surroundings, stop: () => void) => Promise<() => void | Promise<void>>,
+): Promise<void> {
+  return runProgram(role, summary, async (settings, log) => {
+    const onFault = (error: unknown): void => log.error("fault", { error: stackOf(error) });
+    // A fault in one request must not end the matches of everyone else.
+    addEventListener("unhandledrejection", (event) => {
+      event.preventDefault();
+      onFault(event.reason);
+    });
+    const { promise: stopping, resolve: stop } = Promise.withResolvers<void>();
+    onStopSignal(stop);
+    if (settings.supervised) Deno.stdin.readable.pipeTo(new WritableStream()).finally(stop);
+
+    const endpoint = { role, secret: settings.clusterSecret, clock: loopClock, dial, onFault };
+    const drain = await start({ settings, endpoint, log, registry: processRegistry() }, stop);
+    stopping.then(async () => {
+      log.info("draining");
+      await Promise.race([drain(), sleep(systemClock, DRAIN_MS)]);
+      await sleep(systemClock, FLUSH_MS);
+    }).catch(onFault).finally(() => Deno.exit(0));
+  });
+}
+
+/** Refuses to expose `host` without the secret that guards it. */
+export function requireSecret(
+  settings: Settings,
+  host: "rpcHost" | "adminHost",
+  secret: "clusterSecret" | "adminToken",
+): void {
+  if (isLoopback(settings[host]) || settings[secret]) return;
+  throw new StartError(
+    `${spell(host)} is ${settings[host]}, which is beyond loopback. ` +
+      `Set ${spell(secret)} to a random value of 16 characters or more.`,
+  );
+}
+
+export function listenForLinks(
+  settings: Settings,
+  port: "roomPort" | "timerPort",
+  accept: (stream: ByteStream) => void,
+): Promise<void> {
+  requireSecret(settings, "rpcHost", "clusterSecret");
+  const server = createServer((socket) => accept(new SocketStream(socket)));
+  server.maxConnections = LIMITS.rpcLinks;
+  return listen(server, settings.rpcHost, settings[port], port);
+}

@@ -1,0 +1,79 @@
+import { parseArgs } from "node:util";
+import { type Program, type Setting, type SettingName, SETTINGS, type Settings } from "./table.ts";
+
+/** A reason not to start that the operator can mend. Its message says how. */
+export class StartError extends Error {}
+
+export function flagOf(name: SettingName): string {
+  return "--" + name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
+export function variableOf(name: SettingName): string {
+  return "POPTIDE_" + name.replace(/[A-Z]/g, "_$&").toUpperCase();
+}
+
+/** Both spellings, for a message. */
+export function spell(name: SettingName): string {
+  return `${flagOf(name)} (${variableOf(name)})`;
+}
+
+export function settingsOf(program: Program): [SettingName, Setting][] {
+  const all = Object.entries(SETTINGS) as [SettingName, Setting][];
+  return all.filter(([, { usedBy }]) => usedBy.includes(program));
+}
+
+/** A flag wins over its variable. Settings that `program` does not use keep their defaults. */
+export function readSettings(
+  program: Program,
+  args: readonly string[],
+  variable: (name: string) => string | undefined,
+): Settings {
+  const flags = readFlags(program, args);
+  const all = Object.entries(SETTINGS) as [SettingName, Setting][];
+  return Object.fromEntries(all.map(([name, { kind, initial, usedBy }]) => {
+    // Compose files and shells often set a variable to nothing in order to leave it out.
+    const fromEnvironment = usedBy.includes(program) && variable(variableOf(name))?.trim();
+    const text = flags.get(name) ?? (fromEnvironment || initial);
+    const value = kind.parse(text);
+    if (value !== undefined) return [name, value];
+    const given = kind.secret ? "that value" : JSON.stringify(text);
+    throw new StartError(`${spell(name)} does not take ${given}. It takes: ${kind.accepts}.`);
+  })) as Settings;
+}
+
+function readFlags(program: Program, args: readonly string[]): Map<SettingName, string> {
+  const known = new Map(settingsOf(program).map((entry) => [flagOf(entry[0]), entry]));
+  const { tokens } = parseArgs({ args: [...args], strict: false, tokens: true });
+  const words = tokens.filter(({ kind }) => kind !== "option-terminator");
+  const flags = new Map<SettingName, string>();
+  for (let word; (word = words.shift());) {
+    if (word.kind !== "option") throw new StartError("A value has no flag before it. Try --help.");
+    const [name, setting] = known.get(word.rawName) ?? [];
+    if (!name || !setting) {
+      throw new StartError(`The ${program} has no flag ${word.rawName}. Try --help.`);
+    }
+    const next = words[0];
+    const takesNext = word.value === undefined && next?.kind === "positional";
+    if (takesNext) words.shift();
+    const text = takesNext ? next.value : word.value ?? setting.bare;
+    if (text === undefined) {
+      throw new StartError(`${spell(name)} needs a value: ${setting.kind.accepts}.`);
+    }
+    flags.set(name, text);
+  }
+  return flags;
+}
+
+export function helpFor(program: Program, summary: string): string {
+  const entries = settingsOf(program).map(([name, { initial, about }]) => {
+    const fallback = initial === "" ? "" : `  [${initial}]`;
+    return `  ${flagOf(name)}, ${variableOf(name)}${fallback}\n      ${about}`;
+  });
+  return [
+    summary,
+    "",
+    "Each setting is a flag or an environment variable [default]:",
+    "",
+    ...entries,
+  ].join("\n");
+}

@@ -1,0 +1,75 @@
+import type { Cancel, Clock } from "../protocol/mod.ts";
+import { TimerHeap } from "./heap.ts";
+
+interface Owner {
+  /** The heap's handle for each timer id. */
+  handles: Map<number, number>;
+  due: number[];
+  deliver(ids: number[]): void;
+}
+
+/** The longest that a native timer can wait. */
+const MAX_WAIT_MS = 2 ** 31 - 1;
+
+/** Drives the heap with one native timer, and hands each owner all its due timers in one batch. */
+export class Scheduler {
+  readonly #heap = new TimerHeap();
+  readonly #owners = new Map<number, Owner>();
+  #lastOwner = 0;
+  #wakeAtMs = Infinity;
+  #cancelWake: Cancel | undefined;
+
+  constructor(readonly clock: Clock, readonly onLateness: (lateMs: number) => void) {}
+
+  get size(): number {
+    return this.#heap.size;
+  }
+
+  addOwner(deliver: Owner["deliver"]): number {
+    this.#owners.set(++this.#lastOwner, { handles: new Map(), due: [], deliver });
+    return this.#lastOwner;
+  }
+
+  /** Its timers go with it. */
+  removeOwner(owner: number): void {
+    for (const handle of this.#owners.get(owner)!.handles.values()) this.#heap.remove(handle);
+    this.#owners.delete(owner);
+    if (this.#heap.size === 0) this.#wakeAt(Infinity);
+  }
+
+  schedule(owner: number, id: number, delayMs: number): void {
+    this.cancel(owner, id);
+    const fireAtMs = this.clock.now() + delayMs;
+    this.#owners.get(owner)!.handles.set(id, this.#heap.push(fireAtMs, owner, id));
+    if (fireAtMs < this.#wakeAtMs) this.#wakeAt(fireAtMs);
+  }
+
+  cancel(owner: number, id: number): void {
+    const { handles } = this.#owners.get(owner)!;
+    const handle = handles.get(id);
+    if (handle === undefined) return;
+    handles.delete(id);
+    this.#heap.remove(handle);
+  }
+
+  #wakeAt(atMs: number): void {
+    this.#cancelWake?.();
+    this.#wakeAtMs = atMs;
+    if (atMs === Infinity) return;
+    const waitMs = Math.min(MAX_WAIT_MS, Math.max(0, Math.ceil(atMs - this.clock.now())));
+    this.#cancelWake = this.clock.after(waitMs, () => this.#fire());
+  }
+
+  #fire(): void {
+    const nowMs = this.clock.now();
+    const owed: Owner[] = [];
+    this.#heap.popDue(nowMs, (ownerId, id, fireAtMs) => {
+      const owner = this.#owners.get(ownerId)!;
+      owner.handles.delete(id);
+      if (owner.due.push(id) === 1) owed.push(owner);
+      this.onLateness(nowMs - fireAtMs);
+    });
+    this.#wakeAt(this.#heap.nextFireAtMs);
+    for (const owner of owed) owner.deliver(owner.due.splice(0));
+  }
+}
