@@ -1,0 +1,24 @@
+import type { Store } from "./store.ts";
+
+export type Method = keyof Store;
+
+/** The Store whose every method goes through one function. */
+export function storeCalling(call: (method: Method, args: unknown[]) => Promise<unknown>): Store {
+  const via = <M extends Method>(method: M) =>
+    ((...args: unknown[]) => call(method, args)) as Store[M];
+  return {
+    renew: via("renew"),
+    resign: via("resign"),
+    create: via("create"),
+    save: via("save"),
+    remove: via("remove"),
+    load: via("load"),
+    adopt: via("adopt"),
+    listing: via("listing"),
+    listings: via("listings"),
+    results: via("results"),
+    match: via("match"),
+    prune: via("prune"),
+    close: via("close"),
+  };
+}

@@ -1,0 +1,171 @@
+/** The SQLite file: its schema, and its write lock, which the processes of one machine share. */
+
+import { DatabaseSync, type SQLInputValue, type StatementSync } from "node:sqlite";
+import { newerSchema, SCHEMA_VERSION } from "../terms.ts";
+
+/** "Popt", in the file's header. */
+const APPLICATION_ID = 0x506f7074;
+const OPEN_MS = 5_000;
+const LOCK_WAIT_MS = 1_000;
+/** Once a wait has failed, the holder is probably stopped, and reads should not queue behind it. */
+const STUCK_LOCK_WAIT_MS = 10;
+
+const SCHEMA = `
+  CREATE TABLE leases (
+    id TEXT PRIMARY KEY, address TEXT NOT NULL, member TEXT NOT NULL, until_ms REAL NOT NULL
+  ) STRICT, WITHOUT ROWID;
+  CREATE TABLE last_renewal (at_ms REAL NOT NULL) STRICT;
+  INSERT INTO last_renewal VALUES (0);
+
+  CREATE TABLE rooms (
+    key INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, owner TEXT NOT NULL, epoch INTEGER NOT NULL,
+    log_length INTEGER NOT NULL, summary TEXT NOT NULL, checkpoint TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX rooms_by_owner ON rooms (owner, id);
+  CREATE TABLE log_parts (
+    room INTEGER NOT NULL, start INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (room, start)
+  ) STRICT, WITHOUT ROWID;
+  CREATE TABLE removed_rooms (id TEXT PRIMARY KEY, at_ms REAL NOT NULL) STRICT, WITHOUT ROWID;
+
+  CREATE TABLE matches (
+    id TEXT PRIMARY KEY, ended_ms REAL NOT NULL, result TEXT NOT NULL, replay TEXT NOT NULL
+  ) STRICT;
+  CREATE INDEX matches_by_end ON matches (ended_ms, id);
+
+  PRAGMA application_id = ${APPLICATION_ID};
+  PRAGMA user_version = ${SCHEMA_VERSION};
+`;
+
+/** Not `matches`: reading every replay would slow the restart that players are waiting for. */
+const CHECKED_TABLES = ["leases", "last_renewal", "rooms", "log_parts", "removed_rooms"];
+
+export class Database {
+  readonly #sqlite: DatabaseSync;
+  readonly #statements = new Map<string, StatementSync>();
+  #stuck = false;
+
+  /** Opens or creates the file. One that is corrupt, newer or not ours is refused, unwritten. */
+  constructor(path: string) {
+    this.#sqlite = new DatabaseSync(path);
+    try {
+      this.#sqlite.exec(`PRAGMA busy_timeout = ${LOCK_WAIT_MS}`);
+      this.#setUpPatiently();
+    } catch (error) {
+      this.close();
+      throw error;
+    }
+  }
+
+  get<Row>(sql: string, ...values: SQLInputValue[]): Row | undefined {
+    const row = this.#prepared(sql).get(...values);
+    return row && { ...row } as Row;
+  }
+
+  all<Row>(sql: string, ...values: SQLInputValue[]): Row[] {
+    return this.#prepared(sql).all(...values).map((row) => ({ ...row }) as Row);
+  }
+
+  /** The first column of the first row. */
+  value<Value>(sql: string, ...values: SQLInputValue[]): Value | undefined {
+    return Object.values(this.#prepared(sql).get(...values) ?? {})[0] as Value | undefined;
+  }
+
+  run(sql: string, ...values: SQLInputValue[]): void {
+    this.#prepared(sql).run(...values);
+  }
+
+  /** Runs `work` on one snapshot. It neither takes nor waits for the write lock. */
+  reading<Result>(work: () => Result): Result {
+    this.run("BEGIN");
+    return this.#commitAfter(work);
+  }
+
+  /** Runs `work` under the write lock. A process stopped in here holds up every other writer. */
+  writing<Result>(work: () => Result): Result {
+    try {
+      this.#sqlite.exec("BEGIN IMMEDIATE");
+    } catch (error) {
+      this.#setStuck(isLocked(error));
+      throw error;
+    }
+    this.#setStuck(false);
+    return this.#commitAfter(work);
+  }
+
+  close(): void {
+    this.#sqlite.close();
+  }
+
+  #commitAfter<Result>(work: () => Result): Result {
+    try {
+      const result = work();
+      this.#sqlite.exec("COMMIT");
+      return result;
+    } finally {
+      if (this.#sqlite.isTransaction) this.#sqlite.exec("ROLLBACK");
+    }
+  }
+
+  #setStuck(stuck: boolean): void {
+    if (stuck === this.#stuck) return;
+    this.#stuck = stuck;
+    this.#sqlite.exec(`PRAGMA busy_timeout = ${stuck ? STUCK_LOCK_WAIT_MS : LOCK_WAIT_MS}`);
+  }
+
+  #prepared(sql: string): StatementSync {
+    let statement = this.#statements.get(sql);
+    if (!statement) this.#statements.set(sql, statement = this.#sqlite.prepare(sql));
+    return statement;
+  }
+
+  /** When two processes switch a new file to WAL at once, SQLite fails one without waiting. */
+  #setUpPatiently(): void {
+    for (const giveUpAt = performance.now() + OPEN_MS;;) {
+      try {
+        return this.#setUp();
+      } catch (error) {
+        if (!isLocked(error) || performance.now() > giveUpAt) throw error;
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 10);
+      }
+    }
+  }
+
+  #setUp(): void {
+    const blank = this.reading(() => this.#inspect() === "blank");
+    // NORMAL survives a killed process. It syncs when the WAL is folded in, not under the lock.
+    this.#sqlite.exec(`
+      PRAGMA journal_mode = WAL;
+      PRAGMA synchronous = NORMAL;
+      PRAGMA journal_size_limit = ${16 * 1024 * 1024};
+    `);
+    if (blank) this.writing(() => this.#inspect() === "blank" && this.#sqlite.exec(SCHEMA));
+  }
+
+  #inspect(): "blank" | "sound" {
+    const version = this.value<number>("PRAGMA user_version")!;
+    if (version === 0 && !this.get("SELECT 1 FROM sqlite_schema")) return "blank";
+    if (this.value("PRAGMA application_id") !== APPLICATION_ID) {
+      throw new Error("it is another program's database");
+    }
+    if (version > SCHEMA_VERSION) throw new Error(newerSchema(version));
+    for (const table of CHECKED_TABLES) {
+      if (this.value(`PRAGMA quick_check(${table})`) !== "ok") {
+        throw new Error(`table ${table} is malformed`);
+      }
+    }
+    return "sound";
+  }
+}
+
+function isLocked(error: unknown): boolean {
+  return /database is locked/.test(String(error));
+}
+
+/** SQLite's complaint, in an operator's terms. */
+export function causeOf(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  if (isLocked(error)) return "another process holds its write lock, and may be stopped";
+  return /malformed|not a database|no such table/.test(message)
+    ? `the file is corrupt (${message}); restore it, or move it away to start empty`
+    : message;
+}

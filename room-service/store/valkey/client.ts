@@ -1,0 +1,74 @@
+/** The Store's methods as calls of the script, and its replies as their results. */
+
+import { Buffer } from "node:buffer";
+import type { Listing, Member, RoomWrite, Store, StoredRoom, WriteOutcome } from "../store.ts";
+import { type Argument, ValkeyLink } from "./link.ts";
+
+type Row = Buffer[];
+
+export async function openValkey(url: string): Promise<Store> {
+  const link = new ValkeyLink(url);
+  await link.open();
+  return {
+    async renew(member, leaseMs) {
+      const args = [member.id, member.address, JSON.stringify(member), leaseMs];
+      const [members, orphans] = await link.call<[Row, Row]>("renew", args);
+      return {
+        members: members.map((text): Member => JSON.parse(String(text))).sort(byId),
+        orphans: orphans.map(String),
+      };
+    },
+    resign: (memberId) => link.call("resign", [memberId]),
+
+    async create(owner, room) {
+      return await link.call("create", [owner, ...argumentsOf(room)]) === 1;
+    },
+    async save(owner, writes) {
+      const outcomes = await link.call<Row>("save", [owner, ...writes.flatMap(argumentsOf)]);
+      return outcomes.map(String) as WriteOutcome[];
+    },
+    remove: (owner, id, epoch) => link.call("remove", [owner, id, epoch]),
+    load: async (id) => roomOf(id, await link.call("load", [id])),
+    adopt: async (owner, id, epoch) => roomOf(id, await link.call("adopt", [owner, id, epoch])),
+    async listing(id) {
+      const row = await link.call<Row | null>("listing", [id]);
+      return row ? listingOf(row) : undefined;
+    },
+    listings: async () => (await link.call<Row[]>("listings", [])).map(listingOf).sort(byId),
+
+    async results(offset, limit) {
+      const [page, total] = await link.call<[Row, number]>("results", [offset, limit]);
+      return { results: page.map(String), total };
+    },
+    async match(id) {
+      const row = await link.call<Row | null>("match", [id]);
+      if (!row) return undefined;
+      const [endedAt, result, replay] = row.map(String);
+      return { id, endedAt: Number(endedAt), result, replay };
+    },
+    prune: ({ maxMatches, maxAgeMs }) => link.call("prune", [maxMatches, maxAgeMs]),
+
+    close: () => link.close(),
+  };
+}
+
+function argumentsOf(write: RoomWrite): Argument[] {
+  const { id, epoch, summary, checkpoint, logOffset, log, finished: match } = write;
+  const ending = match ? ["finished", match.id, match.endedAt, match.result, match.replay] : [""];
+  return [id, epoch, summary, checkpoint, logOffset, Buffer.from(log), ...ending];
+}
+
+function roomOf(id: string, row: Row | null): StoredRoom | undefined {
+  if (!row) return undefined;
+  const [owner, epoch, checkpoint] = row.slice(0, 3).map(String);
+  return { id, owner, epoch: Number(epoch), checkpoint, log: new Uint8Array(row[3]) };
+}
+
+function listingOf(row: Row): Listing {
+  const [id, owner, summary] = row.map(String);
+  return { id, owner, summary };
+}
+
+function byId(a: { id: string }, b: { id: string }): number {
+  return a.id < b.id ? -1 : 1;
+}

@@ -1,0 +1,148 @@
+/** The connection to Valkey or Redis: it queues nothing, reconnects by itself, and runs the script. */
+
+import type { Buffer } from "node:buffer";
+import { once } from "node:events";
+import { isIP } from "node:net";
+import { unescape } from "node:querystring";
+import { type RedisOptions, Valkey } from "iovalkey";
+import { CALL_MS, newerSchema, PENDING_CALLS, SCHEMA_VERSION, StoreError } from "../terms.ts";
+import { SCRIPT } from "./script.ts";
+
+const RECONNECT_MS = 200;
+
+export type Argument = string | number | Buffer;
+type Reply = [serverMs: number, status: Buffer, result?: unknown];
+type Client = Valkey & { poptideBuffer(args: Argument[]): Promise<Reply> };
+
+export class ValkeyLink {
+  /** The address without its credentials. */
+  readonly #name: string;
+  readonly #client: Client;
+  readonly #pending = new Set<Promise<unknown>>();
+  /** The server's clock less ours, too high by at most the time that the last call took. */
+  #clockOffsetMs?: number;
+  #downBecause = "not connected";
+
+  constructor(url: string) {
+    const { name, options } = parseAddress(url);
+    this.#name = name;
+    this.#client = new Valkey({
+      ...options,
+      scripts: { poptide: { lua: SCRIPT, numberOfKeys: 0 } },
+      // A call is sent once, now, or fails: a checkpoint that waited in a queue is stale.
+      enableOfflineQueue: false,
+      autoResendUnfulfilledCommands: false,
+      maxRetriesPerRequest: 0,
+      retryStrategy: () => RECONNECT_MS,
+      maxLoadingRetryTime: RECONNECT_MS,
+      // After a failover, the name may lead to the new primary.
+      reconnectOnError: ({ message }) => message.includes("READONLY"),
+      connectTimeout: CALL_MS,
+      commandTimeout: CALL_MS,
+      socketTimeout: CALL_MS,
+      disconnectTimeout: 0,
+    }) as Client;
+    this.#client.on("error", (error: Error) => {
+      this.#downBecause = error.message || String((error as { code?: string }).code);
+      // After a refused SELECT, the library would carry on in database 0.
+      if (isRefusal(error)) this.#client.disconnect(true);
+    });
+    this.#client.on("ready", () => this.#downBecause = "the connection was lost");
+  }
+
+  /** Rejects if the server is there and will not have us. One that is down is tried until it is up. */
+  async open(): Promise<void> {
+    try {
+      await once(this.#client, "ready", { signal: AbortSignal.timeout(CALL_MS) });
+      await this.#send("greet", []);
+    } catch (error) {
+      if (!(error instanceof StoreError || isRefusal(error))) return;
+      await this.close();
+      throw this.#named(error);
+    }
+  }
+
+  async call<Result>(method: string, args: Argument[]): Promise<Result> {
+    if (this.#client.status !== "ready") {
+      throw new StoreError(this.#name, `it is unreachable (${this.#downBecause})`);
+    }
+    if (this.#pending.size >= PENDING_CALLS) {
+      throw new StoreError(this.#name, "too many calls are waiting");
+    }
+    const sent = this.#send(method, args);
+    this.#pending.add(sent);
+    try {
+      return await sent as Result;
+    } catch (error) {
+      throw this.#named(error);
+    } finally {
+      this.#pending.delete(sent);
+    }
+  }
+
+  /** Lets the calls already made finish. */
+  async close(): Promise<void> {
+    await Promise.allSettled(this.#pending);
+    this.#downBecause = "it is closed";
+    this.#client.disconnect();
+  }
+
+  async #send(method: string, args: Argument[]): Promise<unknown> {
+    const sentMs = performance.now();
+    // A stalled server reads its sockets when it wakes, long after those calls were rejected.
+    const deadline = this.#clockOffsetMs === undefined ? 0 : sentMs + this.#clockOffsetMs + CALL_MS;
+    const [serverMs, status, result] = await this.#client.poptideBuffer([
+      method,
+      deadline,
+      ...args,
+    ]);
+    this.#clockOffsetMs = serverMs - sentMs;
+    if (String(status) === "ok") return result;
+    if (String(status) === "late") throw new Error("the call reached it too late");
+    throw new StoreError(
+      this.#name,
+      Number(String(result)) > SCHEMA_VERSION
+        ? newerSchema(Number(String(result)))
+        : "its key poptide:version is corrupt",
+    );
+  }
+
+  /** Only the message is kept: the library's errors carry their commands, AUTH among them. */
+  #named(error: unknown): StoreError {
+    if (error instanceof StoreError) return error;
+    const { name, message } = error as Error;
+    const lost = name === "MaxRetriesPerRequestError";
+    return new StoreError(this.#name, lost ? `it is unreachable (${this.#downBecause})` : message);
+  }
+}
+
+/** Whether the server itself said no, and not merely because it is starting up. */
+function isRefusal(error: unknown): boolean {
+  return error instanceof Error && error.name === "ReplyError" && !/^LOADING/.test(error.message);
+}
+
+/** Nothing of a bad address is quoted, since any part of it may be a password. */
+function parseAddress(address: string): { name: string; options: RedisOptions } {
+  const url = URL.parse(address);
+  const scheme = url && /^(?:redis|valkey)(s?):$/.exec(url.protocol);
+  const database = url && /^\/?(\d*)$/.exec(url.pathname);
+  if (!url?.hostname || !scheme || !database || url.search || url.hash) {
+    throw new StoreError(
+      "address",
+      "it must be redis://[USER:PASSWORD@]HOST[:PORT][/DATABASE], or rediss:// or valkey://, " +
+        "with any / ? # in the password percent-encoded",
+    );
+  }
+  const host = url.hostname.replace(/^\[(.*)\]$/, "$1");
+  return {
+    name: `${url.protocol}//${url.host}${url.pathname}`,
+    options: {
+      host,
+      port: Number(url.port || 6379),
+      db: Number(database[1]),
+      username: unescape(url.username),
+      password: unescape(url.password),
+      tls: scheme[1] ? { servername: isIP(host) ? undefined : host } : undefined,
+    },
+  };
+}
