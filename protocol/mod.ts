@@ -1,5 +1,6 @@
 /** The wire format, and the rules of movement, that the services and every client share. */
 
+export * from "./blast.ts";
 export * from "./board.ts";
 export * from "./bytes.ts";
 export * from "./clock.ts";

@@ -1,6 +1,11 @@
-import { type Point, type ServerMessageOf, TILES } from "../../protocol/mod.ts";
+import {
+  type Blast,
+  type Point,
+  type ServerMessageOf,
+  TILES,
+  traceChains,
+} from "../../protocol/mod.ts";
 import { cancel } from "./agenda.ts";
-import { type Blast, traceChains } from "./blast.ts";
 import { bodyIn } from "./bubbles.ts";
 import { dropAt } from "./drops.ts";
 import { at, type Balloon, type Effects, type Match, type Player, setTile } from "./match.ts";

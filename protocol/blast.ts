@@ -1,14 +1,9 @@
-import {
-  type Board,
-  DIRECTIONS,
-  isBreakable,
-  type Point,
-  STEPS,
-  tileAt,
-  TILES,
-} from "../../protocol/mod.ts";
-import { at } from "./match.ts";
+/** Where a burst's water goes. The server bursts balloons with this, and clients foresee chains. */
 
+import { type Board, isBreakable, type Point, tileAt, TILES } from "./board.ts";
+import { DIRECTIONS, STEPS } from "./movement.ts";
+
+/** A balloon, as far as its burst goes: its tile and its range. */
 export type Charge = Point & { readonly range: number };
 
 export interface Blast<B extends Charge> {
@@ -41,7 +36,7 @@ export function traceBlast<B extends Charge>(
     seen.add(y * board.width + x);
     if (stops) blast.broken.push({ x, y });
     else blast.wet.push({ x, y, by });
-    const chained = at(balloons, x, y);
+    const chained = balloons.find((balloon) => balloon.x === x && balloon.y === y);
     if (chained && !blast.balloons.includes(chained)) blast.balloons.push(chained);
     return !stops;
   }
