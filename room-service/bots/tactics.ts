@@ -1,0 +1,114 @@
+/** Judging a balloon, a dart or a kick by trying it out on a forecast first. */
+
+import { INPUT } from "../../protocol/mod.ts";
+import { at, type Player } from "../game/mod.ts";
+import { type Forecast, NEVER } from "./forecast.ts";
+import type { Temperament } from "./levels.ts";
+import { Search } from "./search.ts";
+import { BLOCK, type Sight, SPIKES, tilesApart, WALL } from "./sight.ts";
+
+/** Opponents this many tiles off, or nearer, can get in the way of an escape. */
+export const CLOSE_TILES = 4;
+
+const escape = new Search();
+
+/** Whether a balloon on the player's tile would break a block that nothing else is about to. */
+export function breaksBlock({ sight, breaksAt }: Forecast): boolean {
+  const { ground, steps, me } = sight;
+  for (let way = 0; way < 4; way++) {
+    for (let n = 0, cell = sight.cellUnder(me); n < me.range; n++) {
+      cell += steps[way];
+      if (ground[cell] === BLOCK && breaksAt[cell] === NEVER) return true;
+      if (ground[cell] === BLOCK || ground[cell] === WALL) break;
+    }
+  }
+  return false;
+}
+
+/**
+ * Supposes a balloon on the player's tile, leaving the result in `trial`. Returns whether the
+ * player and every teammate could still get away.
+ */
+export function canAffordBalloon(trial: Forecast, temperament: Temperament): boolean {
+  const { sight } = trial, { me, match } = sight;
+  const cell = sight.cellUnder(me);
+  if (
+    sight.ground[cell] === SPIKES || at(match.balloons, sight.tileOf(cell).x, sight.tileOf(cell).y)
+  ) return false;
+  trial.predict({ cell, range: me.range, burstsAt: match.rules.fuseTicks + 1 });
+  if (!sight.teammates.every((mate) => canEscape(trial, mate, temperament.marginTicks))) {
+    return false;
+  }
+  if (!temperament.cunning) return canEscape(trial, me, 2 * temperament.marginTicks);
+
+  // The way out must not hang on a tile where an opponent may drop a balloon.
+  const barred = contestedCells(trial);
+  for (const cell of barred) trial.blocked[cell] = 1;
+  const free = canEscape(trial, me, 3 * temperament.marginTicks);
+  for (const cell of barred) trial.blocked[cell] = 0;
+  return free;
+}
+
+/** The open cells under and beside nearby opponents. */
+function contestedCells(trial: Forecast): number[] {
+  const { sight } = trial, cells: number[] = [];
+  for (const opponent of sight.opponents) {
+    if (opponent.status !== "alive" || tilesApart(opponent, sight.me) > 2 * CLOSE_TILES) continue;
+    const under = sight.cellUnder(opponent);
+    if (trial.isOpen(under)) cells.push(under);
+    if (under === sight.cellUnder(sight.me)) continue;
+    for (let way = 0; way < 4; way++) {
+      if (trial.isOpen(under + sight.steps[way])) cells.push(under + sight.steps[way]);
+    }
+  }
+  return cells;
+}
+
+function canEscape(forecast: Forecast, player: Player, marginTicks: number): boolean {
+  if (forecast.wetUntil[forecast.sight.cellUnder(player)] === 0) return true;
+  return escape.refuges(forecast, player, marginTicks, 1) > 0;
+}
+
+/** Whether the supposed balloon puts an opponent in the way of water, or stands next to one. */
+export function threatens(trial: Forecast): boolean {
+  const { sight } = trial;
+  return sight.opponents.some((opponent) =>
+    opponent.status === "alive" && (tilesApart(opponent, sight.me) <= 2 ||
+      inLine(sight, opponent) && trial.wetFrom[sight.cellUnder(opponent)] !== NEVER)
+  );
+}
+
+export function inLine(sight: Sight, other: Player): boolean {
+  const a = sight.tileOf(sight.cellUnder(sight.me)), b = sight.tileOf(sight.cellUnder(other));
+  return (a.x === b.x || a.y === b.y) && tilesApart(sight.me, other) <= sight.me.range;
+}
+
+/** The input that throws a dart at a balloon whose chain would catch an opponent only, or 0. */
+export function aimDart(trial: Forecast): number {
+  const { sight } = trial, { ground, steps, me, match } = sight;
+  for (let way = 0; way < 4; way++) {
+    for (let n = 0, cell = sight.cellUnder(me); n < match.rules.dartTiles; n++) {
+      cell += steps[way];
+      if (ground[cell] >= BLOCK) break;
+      const balloon = match.balloons.find((balloon) => sight.cellOf(balloon) === cell);
+      if (!balloon) continue;
+      trial.predict({ cell, range: balloon.range, burstsAt: 1 });
+      const caught = (player: Player): boolean =>
+        player.status === "alive" && trial.wetFrom[sight.cellUnder(player)] === 1;
+      const spared = trial.wetUntil[sight.cellUnder(me)] === 0 && !sight.teammates.some(caught);
+      if (spared && sight.opponents.some(caught)) return 1 << way | INPUT.use;
+      break;
+    }
+  }
+  return 0;
+}
+
+/** The direction bit that kicks a neighbouring balloon out of the way, or 0. */
+export function aimKick(forecast: Forecast): number {
+  const { sight } = forecast, here = sight.cellUnder(sight.me);
+  for (let way = 0; way < 4; way++) {
+    const step = sight.steps[way];
+    if (forecast.blocked[here + step] === 1 && forecast.isOpen(here + 2 * step)) return 1 << way;
+  }
+  return 0;
+}

@@ -1,0 +1,125 @@
+/** `deno task bench bots [MATCHES]`: how well bots play, and what they cost. Exits 1 on a miss. */
+
+import { cpuUsage } from "node:process";
+import { type BotLevel, TICKS_PER_SECOND } from "../../protocol/mod.ts";
+import { createMatch, NO_EFFECTS, step } from "../../room-service/game/mod.ts";
+import { playBots, type Played, setupFor } from "../room-service/bots/arena.ts";
+
+const MATCHES = Number(Deno.args[0] ?? 200);
+if (!Number.isInteger(MATCHES) || MATCHES < 1) {
+  console.error("Usage: deno task bench bots [MATCHES]");
+  Deno.exit(2);
+}
+
+interface Series {
+  /** By the first level named. */
+  winPercent: number;
+  selfTrapPercent: number;
+  endedPercent: number;
+  meanSeconds: number;
+  microsPerBotSecond: number;
+  mostInputChanges: number;
+}
+
+function cpuMicros(): number {
+  const { user, system } = cpuUsage();
+  return user + system;
+}
+
+/** The same match from its inputs, with no bots: what is left of the CPU time is theirs. */
+function replay({ setup, inputs }: Played): void {
+  const match = createMatch(setup, NO_EFFECTS);
+  const bits = setup.players.map(() => 0);
+  for (let at = 0; !match.outcome;) {
+    for (let seat = 0; seat < bits.length; seat++) bits[seat] = inputs[at++];
+    step(match, bits, NO_EFFECTS);
+  }
+}
+
+/** The levels take the seats in turn, and move on by one seat with each match. */
+function playSeries(
+  mix: readonly BotLevel[],
+  seats: number,
+  teams = false,
+  count = MATCHES,
+): Series {
+  let wins = 0, selfTraps = 0, entries = 0, ended = 0, ticks = 0, botTicks = 0, micros = 0;
+  let mostInputChanges = 0;
+  for (let seed = 0; seed < count; seed++) {
+    const levels = Array.from({ length: seats }, (_, seat) => mix[(seat + seed) % mix.length]);
+    const before = cpuMicros();
+    const played = playBots(setupFor(seed, seats, teams), levels);
+    const between = cpuMicros();
+    replay(played);
+    micros += between - before - (cpuMicros() - between);
+
+    const { match, selfTrapped, inputs } = played;
+    const own = match.players.filter(({ seat }) => levels[seat] === mix[0]);
+    if (own.some(({ team }) => team === match.outcome?.winner)) wins++;
+    entries += own.length;
+    selfTraps += own.filter(({ seat }) => selfTrapped.has(seat)).length;
+    if (match.tick < match.rules.roundSeconds * TICKS_PER_SECOND) ended++;
+    ticks += match.tick;
+    botTicks += played.botTicks;
+    const changes = inputs.reduce(
+      (sum, bits, at) => sum + Number(bits !== (inputs[at - seats] ?? 0)),
+      0,
+    );
+    mostInputChanges = Math.max(mostInputChanges, changes);
+  }
+  return {
+    winPercent: 100 * wins / count,
+    selfTrapPercent: 100 * selfTraps / entries,
+    endedPercent: 100 * ended / count,
+    meanSeconds: ticks / count / TICKS_PER_SECOND,
+    microsPerBotSecond: micros / (botTicks / TICKS_PER_SECOND),
+    mostInputChanges,
+  };
+}
+
+// A server has long since compiled this code, so the compiler's time is left out.
+playSeries(["hard", "normal", "easy"], 8, false, 10);
+
+const duels = {
+  "hard against easy": playSeries(["hard", "easy"], 2),
+  "hard against normal": playSeries(["hard", "normal"], 2),
+  "normal against easy": playSeries(["normal", "easy"], 2),
+};
+const crowds = {
+  "8 easy": playSeries(["easy"], 8),
+  "8 normal": playSeries(["normal"], 8),
+  "8 hard": playSeries(["hard"], 8),
+  "8 normal, two teams": playSeries(["normal"], 8, true),
+};
+const all = { ...duels, ...crowds };
+
+console.log(`${MATCHES} seeded matches a row, on the built-in maps in turn.`);
+console.table(Object.fromEntries(
+  Object.entries(all).map(([name, series]) => [name, {
+    ...name in duels && { "wins %": series.winPercent },
+    "traps itself %": Number(series.selfTrapPercent.toFixed(1)),
+    "ends early %": series.endedPercent,
+    "mean s": Math.round(series.meanSeconds),
+    "CPU µs/bot-s": Math.round(series.microsPerBotSecond),
+    "most input changes": series.mostInputChanges,
+  }]),
+));
+
+const hardSeries = Object.entries(all).filter(([name]) => name.includes("hard"));
+const targets: [string, boolean][] = [
+  ["hard beats easy in at least 80%", duels["hard against easy"].winPercent >= 80],
+  ...hardSeries.map(([name, series]): [string, boolean] => [
+    `a hard bot traps itself in under 5% (${name})`,
+    series.selfTrapPercent < 5,
+  ]),
+  [
+    "at least 90% of eight-bot matches end before the clock",
+    Object.values(crowds).every((series) => series.endedPercent >= 90),
+  ],
+  [
+    "a bot costs under 200 µs a second",
+    Object.values(all).every((series) => series.microsPerBotSecond < 200),
+  ],
+];
+for (const [target, met] of targets) console.log(`${met ? "met   " : "MISSED"}  ${target}`);
+if (targets.some(([, met]) => !met)) Deno.exitCode = 1;
