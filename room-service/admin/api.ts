@@ -1,0 +1,50 @@
+import { Hono } from "hono";
+import { bodyLimit } from "hono/body-limit";
+import { methodNotAllowed } from "hono/method-not-allowed";
+import { LIMITS } from "../../protocol/mod.ts";
+import type { Log } from "../../runtime/mod.ts";
+import type { Operator } from "../operator.ts";
+import { bearerOnly } from "./access.ts";
+import { answerError, HttpRefusal } from "./errors.ts";
+import { openApiDocument } from "./openapi.ts";
+import { answer } from "./route.ts";
+import { ROUTES } from "./routes.ts";
+
+/** Everything on the admin port but health and metrics. `token` is empty when none is set. */
+export function apiApp(operator: Operator, token: string, log: Log): Hono {
+  const app = new Hono({ strict: false }).onError(answerError(log));
+  app.use((c, next) => {
+    c.header("Cache-Control", "no-store");
+    c.header("X-Content-Type-Options", "nosniff");
+    return next();
+  });
+
+  if (token) app.use(bearerOnly(token));
+  app.use(bodyLimit({
+    maxSize: LIMITS.adminBodyBytes,
+    onError() {
+      throw new HttpRefusal(413, "oversized", `the body is over ${LIMITS.adminBodyBytes} bytes`);
+    },
+  }));
+  app.use(methodNotAllowed({
+    app,
+    onMethodNotAllowed(c, methods) {
+      const Allow = methods.join(", ");
+      return c.json({ error: `this path takes ${Allow}`, reason: "wrongMethod" }, 405, { Allow });
+    },
+  }));
+
+  app.get("/openapi.json", (c) => c.json(openApiDocument(ROUTES, token !== "")));
+  for (const route of ROUTES) {
+    app.on(route.method, route.path, async (c) => {
+      const reply = await answer(route, operator, c);
+      if (route.method !== "GET") {
+        log.info("admin action", { action: route.name, path: c.req.path });
+      }
+      return reply;
+    });
+  }
+  return app.notFound((c) =>
+    c.json({ error: "no such route; /openapi.json lists them", reason: "notFound" }, 404)
+  );
+}

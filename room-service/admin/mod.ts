@@ -1,0 +1,35 @@
+/** The admin port: health and metrics, the API, and the dashboard. */
+
+import { Hono } from "hono";
+import type { Registry } from "prom-client";
+import {
+  type Checks,
+  healthRoutes,
+  type Log,
+  metricsRoute,
+  type Settings,
+} from "../../runtime/mod.ts";
+import type { Operator } from "../operator.ts";
+import { localOnly } from "./access.ts";
+import { answerError } from "./errors.ts";
+
+export interface AdminOptions {
+  operator: Operator;
+  settings: Pick<Settings, "adminToken">;
+  checks: Checks;
+  registry: Registry;
+  log: Log;
+}
+
+export function adminApp({ operator, settings, checks, registry, log }: AdminOptions): Hono {
+  const app = new Hono().onError(answerError(log));
+  if (!settings.adminToken) app.use(localOnly);
+  app.route("/", healthRoutes(checks)).route("/", metricsRoute(registry));
+
+  // The schemas take 6 MB, which a service that is only ever scraped should not pay.
+  let api: Promise<Hono> | undefined;
+  return app.all("*", async (c) => {
+    api ??= import("./api.ts").then(({ apiApp }) => apiApp(operator, settings.adminToken, log));
+    return (await api).fetch(c.req.raw);
+  });
+}

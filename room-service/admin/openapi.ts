@@ -1,0 +1,57 @@
+import { z } from "zod";
+import { placeOf, type Route } from "./route.ts";
+import { error } from "./schemas.ts";
+
+function jsonSchema(schema: z.ZodType): object {
+  const { $schema: _, ...rest } = z.toJSONSchema(schema, {
+    // Replies may gain fields, and a request's own check names the ones it does not know.
+    override: ({ zodSchema, jsonSchema }) => {
+      if (zodSchema instanceof z.ZodObject && !zodSchema.def.catchall) {
+        delete jsonSchema.additionalProperties;
+      }
+    },
+  });
+  return rest;
+}
+
+function content(schema: z.ZodType): object {
+  return { "application/json": { schema: jsonSchema(schema) } };
+}
+
+function operation(route: Route): object {
+  const reply = route.fileName ? z.object({}) : route.reply;
+  return {
+    operationId: route.name,
+    summary: route.summary,
+    parameters: Object.entries(route.given).map(([name, schema]) => ({
+      name,
+      in: placeOf(route, name),
+      required: placeOf(route, name) === "path",
+      description: schema.description,
+      schema: jsonSchema(schema),
+    })),
+    requestBody: route.body && { content: content(route.body) },
+    responses: {
+      [route.status]: { description: "Done.", content: reply && content(reply) },
+      default: { $ref: "#/components/responses/Refused" },
+    },
+  };
+}
+
+export function openApiDocument(routes: readonly Route[], needsToken: boolean): object {
+  const paths: Record<string, Record<string, object>> = {};
+  for (const route of routes) {
+    const path = route.path.replace(/:(\w+)/g, "{$1}");
+    (paths[path] ??= {})[route.method.toLowerCase()] = operation(route);
+  }
+  return {
+    openapi: "3.1.0",
+    info: { title: "Poptide admin API", version: "1" },
+    security: needsToken ? [{ adminToken: [] }] : [],
+    paths,
+    components: {
+      securitySchemes: { adminToken: { type: "http", scheme: "bearer" } },
+      responses: { Refused: { description: "Refused.", content: content(error) } },
+    },
+  };
+}
