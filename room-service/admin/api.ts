@@ -5,6 +5,7 @@ import { LIMITS } from "../../protocol/mod.ts";
 import type { Log } from "../../runtime/mod.ts";
 import type { Operator } from "../operator.ts";
 import { bearerOnly } from "./access.ts";
+import { dashboard } from "./dashboard/mod.ts";
 import { answerError, HttpRefusal } from "./errors.ts";
 import { openApiDocument } from "./openapi.ts";
 import { answer } from "./route.ts";
@@ -19,6 +20,7 @@ export function apiApp(operator: Operator, token: string, log: Log): Hono {
     return next();
   });
 
+  app.route("/", dashboard());
   if (token) app.use(bearerOnly(token));
   app.use(bodyLimit({
     maxSize: LIMITS.adminBodyBytes,

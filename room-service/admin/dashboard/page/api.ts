@@ -1,0 +1,62 @@
+/// <reference lib="dom" />
+/** Calling the admin API. Paths are relative, so that a proxy may put it under a prefix. */
+
+const TOKEN_KEY = "poptide.adminToken";
+const TIMEOUT_MS = 10_000;
+
+export interface Page {
+  total: number;
+  offset: number;
+  limit: number;
+  next: number | null;
+}
+
+export class ApiError extends Error {
+  /** 0 when there was no answer. */
+  status: number;
+
+  constructor(status: number, message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export function hasToken(): boolean {
+  return sessionStorage.getItem(TOKEN_KEY) !== null;
+}
+
+export function keepToken(token: string): void {
+  // A header holds one byte per character.
+  sessionStorage.setItem(TOKEN_KEY, String.fromCharCode(...new TextEncoder().encode(token)));
+}
+
+export function forgetToken(): void {
+  sessionStorage.removeItem(TOKEN_KEY);
+}
+
+export async function send(method: string, path: string): Promise<Response> {
+  const reply = await fetch(path, {
+    method,
+    headers: hasToken() ? { Authorization: `Bearer ${sessionStorage.getItem(TOKEN_KEY)}` } : {},
+    signal: AbortSignal.timeout(TIMEOUT_MS),
+  }).catch(() => {
+    throw new ApiError(0, "The room service does not answer.");
+  });
+  if (reply.ok) return reply;
+  const { error } = await reply.json().catch(() => ({ error: `HTTP ${reply.status}` }));
+  throw new ApiError(reply.status, error);
+}
+
+export async function get<T>(path: string): Promise<T> {
+  return (await send("GET", path)).json();
+}
+
+/** A plain link could not carry the token. */
+export async function download(path: string): Promise<void> {
+  const reply = await send("GET", path);
+  const link = document.createElement("a");
+  link.download = /"(.+)"/.exec(reply.headers.get("Content-Disposition") ?? "")?.[1] ?? "";
+  link.href = URL.createObjectURL(await reply.blob());
+  link.click();
+  URL.revokeObjectURL(link.href);
+}
