@@ -1,6 +1,6 @@
 /** Being trapped, freed and put out. */
 
-import { centreOf, NO_SEAT, type Point, TILE_UNITS } from "../../protocol/mod.ts";
+import { centreOf, NO_SEAT, type Point, TILE_UNITS, tileOf } from "../../protocol/mod.ts";
 import { cancel, schedule } from "./agenda.ts";
 import { announce, type Effects, type Match, type Player, playerIn, type Water } from "./match.ts";
 
@@ -11,27 +11,34 @@ export function bodyIn(player: Point, tile: Point): number {
   return across > 0 && down > 0 ? across * down : 0;
 }
 
-/** Traps whoever is deep enough in water, and returns them. */
-export function trapWetPlayers(match: Match, out: Effects): Player[] {
-  if (match.water.length === 0) return [];
-  match.water = match.water.filter(({ untilTick }) => untilTick > match.tick);
-  return match.players.filter((player) => {
-    if (player.status !== "alive" || player.untilTick > match.tick) return false;
-    const water = soaking(match, player);
-    if (water) trap(match, player, water.seat, out);
-    return water !== undefined;
-  });
+export function dryTiles({ water, tick }: Match): void {
+  let kept = 0;
+  for (const tile of water) if (tile.untilTick > tick) water[kept++] = tile;
+  if (kept < water.length) water.length = kept;
 }
 
-/** The wet tile that holds most of a player, if all of them together hold enough. */
-function soaking(match: Match, player: Player): Water | undefined {
+/** If water traps a player now, the wet tile that holds most of them. */
+export function soaking(match: Match, player: Player): Water | undefined {
+  if (player.status !== "alive" || player.untilTick > match.tick) return undefined;
   let total = 0, most = 0, deepest: Water | undefined;
+  const x = tileOf(player.x), y = tileOf(player.y);
   for (const water of match.water) {
+    if (Math.abs(water.x - x) > 1 || Math.abs(water.y - y) > 1) continue;
     const area = bodyIn(player, water);
     total += area;
-    if (area > most) [most, deepest] = [area, water];
+    if (area <= most) continue;
+    most = area;
+    deepest = water;
   }
   return total >= match.rules.soakUnits * TILE_UNITS ? deepest : undefined;
+}
+
+export function trapWetPlayers(match: Match, out: Effects): void {
+  if (match.water.length === 0) return;
+  for (const player of match.players) {
+    const water = soaking(match, player);
+    if (water) trap(match, player, water.seat, out);
+  }
 }
 
 function trap(match: Match, player: Player, bySeat: number, out: Effects): void {
@@ -43,23 +50,33 @@ function trap(match: Match, player: Player, bySeat: number, out: Effects): void 
   announce(match, player, out, bySeat);
 }
 
-/** A teammate's touch frees a trapped player, and an opponent's pops them. The teammate wins a tie. */
+/** A teammate's touch frees a trapped player, and an opponent's pops them. */
 export function touchBubbles(match: Match, out: Effects): void {
-  const { touchUnits } = match.rules;
   for (const player of match.players) {
-    if (player.status !== "trapped") continue;
-    const near = match.players.filter(({ status, x, y }) =>
-      status === "alive" && Math.max(Math.abs(x - player.x), Math.abs(y - player.y)) <= touchUnits
-    );
-    const teammate = near.find(({ team }) => team === player.team);
-    if (teammate) {
-      teammate.rescues++;
-      free(match, player, out, teammate.seat);
-    } else if (near.length > 0) {
-      near[0].pops++;
-      putOut(match, player, out, near[0].seat);
+    const other = player.status === "trapped" && toucherOf(match, player);
+    if (!other) continue;
+    if (other.team === player.team) {
+      other.rescues++;
+      free(match, player, out, other.seat);
+    } else {
+      other.pops++;
+      putOut(match, player, out, other.seat);
     }
   }
+}
+
+/** A teammate wins a tie with an opponent, and of several opponents the nearest does. */
+function toucherOf({ players, rules }: Match, player: Player): Player | undefined {
+  let nearest: Player | undefined, least = rules.touchUnits + 1;
+  for (const other of players) {
+    const apart = Math.max(Math.abs(other.x - player.x), Math.abs(other.y - player.y));
+    if (other.status !== "alive" || apart > rules.touchUnits) continue;
+    if (other.team === player.team) return other;
+    if (apart >= least) continue;
+    least = apart;
+    nearest = other;
+  }
+  return nearest;
 }
 
 export function free(match: Match, player: Player, out: Effects, bySeat: number): void {

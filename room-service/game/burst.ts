@@ -2,22 +2,28 @@ import {
   type Blast,
   type Point,
   type ServerMessageOf,
+  tileAt,
   TILES,
   traceChains,
 } from "../../protocol/mod.ts";
 import { cancel } from "./agenda.ts";
-import { bodyIn } from "./bubbles.ts";
+import { bodyIn, soaking } from "./bubbles.ts";
 import { dropAt } from "./drops.ts";
-import { at, type Balloon, type Effects, type Match, type Player, setTile } from "./match.ts";
+import { at, type Balloon, type Effects, type Match, setTile } from "./match.ts";
 
-export type Burst = ServerMessageOf<"BalloonBurst">;
+type Burst = ServerMessageOf<"BalloonBurst">;
 
-/** Bursts `origins` and all they chain to. Returns one event per chain, `trapped` still empty. */
-export function burstBalloons(match: Match, origins: readonly Balloon[], out: Effects): Burst[] {
-  if (origins.length === 0) return [];
+/** Bursts `origins` and all they chain to, with one event for each chain. */
+export function burstBalloons(match: Match, origins: readonly Balloon[], out: Effects): void {
   // Every chain is traced before any is applied, so that none sees a block that another broke.
   const chains = traceChains(match, match.balloons, origins);
-  return chains.map((chain) => applyChain(match, chain, out));
+  const bursts = chains.map((chain) => applyChain(match, chain, out));
+  for (const player of match.players) {
+    if (!soaking(match, player)) continue;
+    const cause = bursts.find(({ tiles }) => tiles.some((tile) => bodyIn(player, tile) > 0));
+    cause?.trapped.push(player.seat);
+  }
+  for (const burst of bursts) out.emit(burst);
 }
 
 function applyChain(match: Match, chain: Blast<Balloon>, out: Effects): Burst {
@@ -37,9 +43,9 @@ function applyChain(match: Match, chain: Blast<Balloon>, out: Effects): Burst {
 
   const blocks: Burst["blocks"] = [];
   for (const { x, y } of chain.broken) {
-    if (match.tiles[y * match.width + x] === TILES.floor) continue; // Another chain broke it.
-    setTile(match, x, y, TILES.floor);
+    if (tileAt(match, x, y) === TILES.floor) continue; // Another chain broke it.
     const item = dropAt(match, x, y);
+    setTile(match, x, y, TILES.floor);
     if (item) match.items.push({ x, y, item });
     blocks.push({ x, y, item: item ?? "none" });
   }
@@ -53,19 +59,6 @@ function applyChain(match: Match, chain: Blast<Balloon>, out: Effects): Burst {
     trapped: [],
     washed: washed.map(pointOf),
   };
-}
-
-/** Sends this tick's bursts, each with the players whom its water caught. */
-export function announceBursts(
-  bursts: readonly Burst[],
-  caught: readonly Player[],
-  out: Effects,
-): void {
-  for (const player of caught) {
-    const cause = bursts.find(({ tiles }) => tiles.some((tile) => bodyIn(player, tile) > 0));
-    cause?.trapped.push(player.seat);
-  }
-  for (const burst of bursts) out.emit(burst);
 }
 
 function pointOf({ x, y }: Point): Point {

@@ -1,4 +1,4 @@
-import { type Item, ITEMS } from "../../protocol/mod.ts";
+import { type Item, ITEMS, TILES } from "../../protocol/mod.ts";
 import type { Match } from "./match.ts";
 
 /** Scrambles two 32-bit numbers into one. */
@@ -9,9 +9,11 @@ export function mix(seed: number, value: number): number {
   return (bits ^ bits >>> 16) >>> 0;
 }
 
-/** What a block on this tile hides. It follows from the seed alone, whenever the block breaks. */
-export function dropAt({ seed, width, rules }: Match, x: number, y: number): Item | undefined {
-  const roll = mix(seed, y * width + x);
+/** What the block or box on a tile hides. It follows from the seed, whenever that breaks. */
+export function dropAt(match: Match, x: number, y: number): Item | undefined {
+  const { seed, width, tiles, rules } = match, index = y * width + x;
+  // A box rolls apart, or pushing one to where a block gave a prize would win that prize again.
+  const roll = mix(seed, tiles[index] === TILES.box ? tiles.length + index : index);
   if (roll % 100 >= rules.dropPercent) return undefined;
   const total = ITEMS.reduce((sum, item) => sum + rules[`${item}Weight`], 0);
   let pick = mix(seed, roll) % total;

@@ -4,12 +4,17 @@ import type { Effects, Match, Player } from "./match.ts";
 /** Ends the match when one side is left, or none, or the clock ran out. A bubble still stands. */
 export function decideOutcome(match: Match, timeUp: boolean, out: Effects): void {
   const { players } = match;
-  const survivor = players.find(isIn);
-  const contested = players.some((player) => isIn(player) && player.team !== survivor?.team);
+  let side: number | null = null, contested = false;
+  for (const player of players) {
+    if (!isIn(player)) continue;
+    contested ||= side !== null && player.team !== side;
+    side = player.team;
+  }
+  if (contested && !timeUp) return;
   // A side that plays alone is practising, and has nobody to beat.
-  const won = survivor && !contested && players.some(({ team }) => team !== survivor.team);
-  if (survivor && !won && !timeUp) return;
-  match.outcome = { winner: won ? survivor.team : null };
+  const won = side !== null && !contested && hasRival(players, side);
+  if (side !== null && !won && !timeUp) return;
+  match.outcome = { winner: won ? side : null };
   for (const player of players) player.moving = false;
   cancel(match.agenda, () => true, out);
 }
@@ -27,4 +32,8 @@ export function rankOf(match: Match, player: Player): number {
 
 function isIn(player: Player): boolean {
   return player.status !== "out";
+}
+
+function hasRival(players: readonly Player[], side: number): boolean {
+  return players.some(({ team }) => team !== side);
 }

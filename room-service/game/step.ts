@@ -1,8 +1,8 @@
 import { INPUT } from "../../protocol/mod.ts";
 import { takeDue } from "./agenda.ts";
 import { placeBalloon, slideBalloons } from "./balloons.ts";
-import { putOut, touchBubbles, trapWetPlayers } from "./bubbles.ts";
-import { announceBursts, burstBalloons } from "./burst.ts";
+import { dryTiles, putOut, touchBubbles, trapWetPlayers } from "./bubbles.ts";
+import { burstBalloons } from "./burst.ts";
 import { collectItems, useHeldItem } from "./items.ts";
 import { type Balloon, type Effects, type Match, playerIn } from "./match.ts";
 import { decideOutcome } from "./outcome.ts";
@@ -22,8 +22,9 @@ export function step(match: Match, inputs: Inputs, out: Effects): void {
   slideBalloons(match, setOff, out);
   act(match, inputs, setOff, out);
   const timeUp = carryOutDue(match, setOff, out);
-  const bursts = burstBalloons(match, setOff, out);
-  announceBursts(bursts, trapWetPlayers(match, out), out);
+  dryTiles(match);
+  if (setOff.length > 0) burstBalloons(match, setOff, out);
+  trapWetPlayers(match, out);
   touchBubbles(match, out);
   collectItems(match, out);
   decideOutcome(match, timeUp, out);
