@@ -47,7 +47,8 @@ const printable = (chars: number): z.ZodString =>
 const Body = z.object({
   matchId: printable(64),
   seed: z.int(),
-  startTick: z.uint32(),
+  // Leaves room in the wire's u32 for the longest round and all that is due after it.
+  startTick: z.uint32().max(2 ** 32 - 2 ** 17),
   endTick: z.uint32(),
   players: z.array(z.object({ seat, team: seat, name: printable(LIMITS.nameChars) }))
     .min(1).max(LIMITS.seats),

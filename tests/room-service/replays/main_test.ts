@@ -1,0 +1,32 @@
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { ROOT } from "../../support/child.ts";
+import { tempDir } from "../store/samples.ts";
+import { bots, record } from "./recording.ts";
+
+async function replayTask(cwd: string, ...args: string[]) {
+  const { code, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
+    args: ["task", "--quiet", "--config", join(ROOT, "deno.json"), "replay", ...args],
+    cwd,
+    // An enclosing `deno task` would have set it already.
+    env: { INIT_CWD: cwd },
+  }).output();
+  const decoder = new TextDecoder();
+  return { code, said: decoder.decode(stdout), complained: decoder.decode(stderr) };
+}
+
+Deno.test("deno task replay prints the result of a sound file, and fails on any other", async () => {
+  using dir = tempDir();
+  const { text } = record(1, bots(1), { roundSeconds: 5 });
+  Deno.writeTextFileSync(join(dir.path, "sound.json"), text);
+  Deno.writeTextFileSync(join(dir.path, "cut.json"), text.slice(0, -9));
+
+  const sound = await replayTask(dir.path, "sound.json");
+  assert.equal(sound.code, 0);
+  assert.match(sound.said, /^match match-1: a draw after 5\.0 s\n.*물풍선.*%s.*state matches/s);
+  for (const [file, cause] of [["cut.json", "corrupt replay"], ["absent.json", "not found"]]) {
+    const { code, complained } = await replayTask(dir.path, file);
+    assert.equal(code, 1);
+    assert.ok(complained.includes(`${file}: ${cause}`), complained);
+  }
+});
