@@ -60,10 +60,12 @@ export const LIMITS = {
   mapFileBytes: 65_536,
   /** How far ahead of the room an input may be scheduled: half a second. */
   inputLeadTicks: 30,
-  /** Inputs that wait for their tick, per player. */
-  queuedInputs: 64,
-  /** A room with nobody in it closes after this long, unless a match is running. */
+  /** Removed players that a room remembers, and keeps out. */
+  barredPlayers: 64,
+  /** An operator's room that nobody joins closes after this long, unless a match is running. */
   idleRoomSeconds: 300,
+  /** The same for a room made by a player, who joins it at once. */
+  unclaimedRoomSeconds: 15,
 
   // One room service.
   /** A default. */

@@ -31,11 +31,13 @@ export function liveGauge(
   help: string,
   read: () => number,
 ): void {
-  const gauge: Gauge = new Gauge({
+  new Gauge({
     name,
     help,
     registers: [registry],
-    collect: () => gauge.set(read()),
+    collect() {
+      this.set(read());
+    },
   });
 }
 
@@ -46,13 +48,13 @@ export function liveCounter(
   help: string,
   read: () => number,
 ): void {
-  const counter: Counter = new Counter({
+  new Counter({
     name,
     help,
     registers: [registry],
     collect() {
-      counter.reset();
-      counter.inc(read());
+      this.reset();
+      this.inc(read());
     },
   });
 }

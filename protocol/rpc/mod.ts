@@ -6,6 +6,7 @@ export {
   type CallName,
   type Handlers,
   MAX_FIRED,
+  type OneWay,
   type Received,
   REPLAY_CHUNK_BYTES,
   type ReplyTo,

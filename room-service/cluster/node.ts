@@ -1,0 +1,134 @@
+import { type Cancel, every, Refusal, sleep } from "../../protocol/mod.ts";
+import type { Surroundings } from "../../runtime/mod.ts";
+import type { Metrics } from "../metrics.ts";
+import { Callbacks } from "../rooms/callbacks.ts";
+import type { Catalogue } from "../rooms/founding.ts";
+import type { Room } from "../rooms/room.ts";
+import { Rooms } from "../rooms/rooms.ts";
+import type { Store } from "../store/store.ts";
+import { Directory } from "./directory.ts";
+import { Membership } from "./membership.ts";
+import { type Operations, Peers } from "./peers.ts";
+import { Placement } from "./placement.ts";
+import { CHECKPOINT_MS, Saver } from "./saver.ts";
+import { Takeover } from "./takeover.ts";
+
+const PRUNE_MS = 5_000;
+const DAY_MS = 86_400_000;
+const RETRY_MS = 100;
+/** The most rooms in one Handover call. */
+const HANDOVER_ROOMS = 1_000;
+
+export interface NodeParts {
+  store: Store;
+  address: string;
+  catalogue: Catalogue;
+  metrics: Metrics;
+  operations: Operations;
+  membersChanged(): void;
+  roomArrived(roomId: string): void;
+}
+
+/** This process as a member of the cluster: its rooms, and all that keeps them alive. */
+export class Node {
+  readonly id: string = crypto.randomUUID();
+  readonly store: Store;
+  readonly address: string;
+  readonly catalogue: Catalogue;
+  readonly rooms: Rooms;
+  readonly saver: Saver;
+  readonly membership: Membership;
+  readonly takeover: Takeover;
+  readonly peers: Peers;
+  readonly directory: Directory = new Directory(this);
+  readonly placement: Placement = new Placement(this);
+  /** Every room service, this one included, in order. */
+  addresses: string[];
+  draining = false;
+  #chores: Cancel[] = [];
+
+  constructor(readonly surroundings: Surroundings, parts: NodeParts) {
+    const { settings, endpoint, log } = surroundings;
+    const { store, address } = parts;
+    this.store = store;
+    this.address = address;
+    this.addresses = [address];
+    this.catalogue = parts.catalogue;
+    const callbacks = new Callbacks(endpoint, settings.timerAddresses, log);
+    this.rooms = new Rooms(surroundings, callbacks, parts.metrics, {
+      urgent: (room) => this.saver.saveSoon(room),
+      closed: (room) => this.saver.remove(room),
+    });
+    this.saver = new Saver(surroundings, store, this.id, this.rooms);
+    this.takeover = new Takeover(store, this.id, this.rooms, log, parts.roomArrived);
+    this.peers = new Peers(surroundings, address, parts.operations);
+    this.membership = new Membership(surroundings, store, {
+      describe: () => {
+        const { id, draining, placement } = this;
+        return { id, address, rooms: placement.load, maxRooms: settings.maxRooms, draining };
+      },
+      lapsed: () => this.saver.saveRound(true),
+      renewed: (view) => {
+        const addresses = view.members.map(({ address }) => address).sort();
+        const changed = addresses.join() !== this.addresses.join();
+        this.addresses = addresses;
+        this.peers.update(addresses);
+        if (changed) parts.membersChanged();
+        this.takeover.consider(view);
+      },
+    });
+  }
+
+  /** Whether what this process holds in memory can be taken for the truth. */
+  get ownsItsRooms(): boolean {
+    return !this.draining && this.membership.ownsItsRooms;
+  }
+
+  ownRoom(id: string): Room | undefined {
+    return this.ownsItsRooms ? this.rooms.get(id) : undefined;
+  }
+
+  requireStore(what: string): void {
+    if (this.membership.storeIsUp) return;
+    throw new Refusal("unavailable", `${what} needs the store, which is down`);
+  }
+
+  async start(): Promise<void> {
+    const { endpoint: { clock }, settings: { keepMatches, keepDays } } = this.surroundings;
+    const retention = { maxMatches: keepMatches, maxAgeMs: keepDays * DAY_MS };
+    await this.membership.start();
+    this.#chores = [
+      every(clock, CHECKPOINT_MS, () => this.saver.saveRound()),
+      // The lease's renewals already report a store that is down.
+      every(clock, PRUNE_MS, () => this.store.prune(retention).catch(() => {})),
+    ];
+  }
+
+  /** Saves every room as it stands, and leaves it to a peer or to the next start. */
+  async drain(): Promise<void> {
+    const { endpoint: { clock }, log } = this.surroundings;
+    // Rooms play on for as long as there is nowhere to leave them.
+    while (!this.membership.storeIsUp) await sleep(clock, RETRY_MS);
+    this.draining = true;
+    await Promise.all([this.takeover.stop(), this.placement.settled()]);
+    for (const cancel of this.#chores) cancel();
+
+    const heirs = this.membership.members.filter(({ draining }) => !draining)
+      .flatMap(({ address }) => this.peers.linkTo(address) ?? []);
+    const rooms = this.rooms.all().toArray();
+    for (const room of rooms) this.rooms.release(room);
+    while (!await this.saver.saveReleased(rooms, heirs.length > 0)) await sleep(clock, RETRY_MS);
+    await this.membership.stop();
+    // If this fails, the lease lapses by itself.
+    await this.store.resign(this.id).catch(() => {});
+
+    // Peers would find the rooms at their next renewal. Telling them spares the wait.
+    await Promise.allSettled(heirs.map((link, share) => {
+      const ids = rooms.filter((_, i) => i % heirs.length === share).map(({ state }) => state.id);
+      return link.call("Handover", { roomIds: ids.slice(0, HANDOVER_ROOMS) });
+    }));
+    log.info("drained", { rooms: rooms.length, peers: heirs.length });
+    this.rooms.callbacks.stop();
+    this.peers.stop();
+  }
+}

@@ -1,0 +1,94 @@
+/** Operations that one room service runs for another, or for itself through the same door. */
+
+import { Refusal } from "../../protocol/mod.ts";
+import { type Link, Mesh } from "../../protocol/rpc/mod.ts";
+import type { Surroundings } from "../../runtime/mod.ts";
+import type { InspectedRoom, ServiceStatus } from "../operator.ts";
+import type { RoomState } from "../rooms/state.ts";
+
+/** Arguments and outcomes cross the link as JSON. */
+export interface Operations {
+  /** False if another room has the id. */
+  create(state: RoomState): Promise<boolean>;
+  inspect(id: string): InspectedRoom;
+  start(id: string): void;
+  close(id: string): Promise<void>;
+  removePlayer(id: string, seat: number): void;
+  owns(id: string): boolean;
+  /** The room here in which a player has a seat, or "". */
+  findSeat(playerId: string): string;
+  /** This service, and those that it is linked to. */
+  status(): ServiceStatus[];
+  drain(): void;
+}
+
+export type OperationName = keyof Operations;
+export type Outcome<K extends OperationName> = Awaited<ReturnType<Operations[K]>>;
+
+export class Peers {
+  readonly #mesh: Mesh;
+  #addresses: string[] = [];
+
+  constructor(
+    { endpoint, log }: Surroundings,
+    readonly ownAddress: string,
+    readonly local: Operations,
+  ) {
+    this.#mesh = new Mesh(endpoint, {
+      up: () => ({}),
+      trouble: (address, reason) => log.debug("no link to a room service", { address, reason }),
+    });
+  }
+
+  update(addresses: readonly string[]): void {
+    this.#addresses = addresses.filter((address) => address !== this.ownAddress);
+    this.#mesh.update(this.#addresses);
+  }
+
+  linkTo(address: string): Link | undefined {
+    return this.#mesh.linkTo(address);
+  }
+
+  canReach(address: string): boolean {
+    return address === this.ownAddress || this.linkTo(address) !== undefined;
+  }
+
+  async ask<K extends OperationName>(
+    address: string,
+    name: K,
+    ...args: Parameters<Operations[K]>
+  ): Promise<Outcome<K>> {
+    if (address === this.ownAddress) return await Reflect.apply(this.local[name], this.local, args);
+    const link = this.linkTo(address);
+    if (!link) throw new Refusal("unavailable", `the room service at ${address} is unreachable`);
+    const { json } = await link.call("Operate", { json: JSON.stringify({ name, args }) });
+    return JSON.parse(json).outcome;
+  }
+
+  /** The outcome from each service that answers, this one included, by address. */
+  async askAll<K extends OperationName>(
+    name: K,
+    ...args: Parameters<Operations[K]>
+  ): Promise<Map<string, Outcome<K>>> {
+    const outcomes = new Map<string, Outcome<K>>();
+    await Promise.allSettled([this.ownAddress, ...this.#addresses].map(async (address) => {
+      outcomes.set(address, await this.ask(address, name, ...args));
+    }));
+    return outcomes;
+  }
+
+  /** Serves a peer's Operate call. */
+  async serve(json: string): Promise<{ json: string }> {
+    const { name, args }: { name: OperationName; args: never } = JSON.parse(json);
+    if (!Object.hasOwn(this.local, name)) {
+      throw new Refusal("unavailable", `this release has no operation ${name}`);
+    }
+    return {
+      json: JSON.stringify({ outcome: await this.ask(this.ownAddress, name, ...args as []) }),
+    };
+  }
+
+  stop(): void {
+    this.#mesh.stop();
+  }
+}

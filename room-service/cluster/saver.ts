@@ -1,0 +1,145 @@
+import { causeOf } from "../../protocol/mod.ts";
+import type { Surroundings } from "../../runtime/mod.ts";
+import { announceResults } from "../rooms/phases.ts";
+import type { Room } from "../rooms/room.ts";
+import type { Rooms } from "../rooms/rooms.ts";
+import { isDecided, type RoomState } from "../rooms/state.ts";
+import type { RoomWrite, Store, WriteOutcome } from "../store/store.ts";
+import { writeCheckpoint } from "./checkpoint.ts";
+import { entryOf, finishedOf, writeRecord } from "./records.ts";
+
+export const CHECKPOINT_MS = 500;
+const NO_LOG = new Uint8Array(0);
+
+/** A new room's first write. */
+export function firstWriteOf(state: RoomState): RoomWrite {
+  const checkpoint = writeCheckpoint({ state, handedOver: false, logBytes: 0 });
+  const summary = writeRecord(entryOf(state, 0));
+  return { id: state.id, epoch: 1, summary, checkpoint, logOffset: 0, log: NO_LOG };
+}
+
+/** Writes rooms to the store, one batch at a time, and acts on what the store answers. */
+export class Saver {
+  /** Closed rooms that the store may still have, with their epochs. */
+  readonly closed = new Map<string, number>();
+  readonly #due = new Set<Room>();
+  /** How much of each input log the store is known to have. */
+  readonly #storedBytes = new WeakMap<object, number>();
+  #last: Promise<unknown> = Promise.resolve();
+  #next: Promise<boolean> | undefined;
+  #savedAtMs: number;
+  #failing = false;
+
+  constructor(
+    readonly surroundings: Surroundings,
+    readonly store: Store,
+    readonly owner: string,
+    readonly rooms: Rooms,
+  ) {
+    this.#savedAtMs = surroundings.endpoint.clock.now();
+  }
+
+  /** Since the store was last known to have every room. */
+  get ageMs(): number {
+    return this.surroundings.endpoint.clock.now() - this.#savedAtMs;
+  }
+
+  get isFailing(): boolean {
+    return this.#failing;
+  }
+
+  saveSoon(room: Room): void {
+    room.dirty = true;
+    // While writes fail, the regular round is retry enough.
+    if (this.#failing) return;
+    this.#due.add(room);
+    this.flush();
+  }
+
+  /** With `everyRoom`, those that have not changed too, which shows whether they are still ours. */
+  async saveRound(everyRoom = false): Promise<boolean> {
+    const startMs = this.surroundings.endpoint.clock.now();
+    for (const room of this.rooms.all()) if (room.dirty || everyRoom) this.#due.add(room);
+    const saved = await this.flush();
+    if (saved) this.#savedAtMs = startMs;
+    return saved;
+  }
+
+  remove({ state, epoch }: Room): void {
+    this.closed.set(state.id, epoch);
+    if (!this.#failing) this.flush();
+  }
+
+  /** Resolves, to whether it worked, once all that is due now has been written. */
+  flush(): Promise<boolean> {
+    return this.#next ??= this.#inTurn(() => {
+      this.#next = undefined;
+      const rooms = [...this.#due].filter(({ gone }) => !gone);
+      this.#due.clear();
+      return this.#write(rooms, false);
+    });
+  }
+
+  /** The last write of rooms that were released. */
+  saveReleased(rooms: readonly Room[], handedOver: boolean): Promise<boolean> {
+    return this.#inTurn(() => this.#write(rooms, handedOver));
+  }
+
+  #inTurn(work: () => Promise<boolean>): Promise<boolean> {
+    return this.#last = this.#last.then(work, work);
+  }
+
+  async #write(candidates: readonly Room[], handedOver: boolean): Promise<boolean> {
+    const batch = candidates.flatMap((room) => this.#prepare(room, handedOver));
+    const writes = batch.map(({ write }) => write);
+    try {
+      const outcomes = writes.length > 0 ? await this.store.save(this.owner, writes) : [];
+      for (const [i, { conclude }] of batch.splice(0).entries()) conclude(outcomes[i]);
+      await Promise.all(Array.from(this.closed, async ([id, epoch]) => {
+        await this.store.remove(this.owner, id, epoch);
+        this.closed.delete(id);
+      }));
+      this.#failing = false;
+      return !outcomes.includes("gap");
+    } catch (error) {
+      for (const { conclude } of batch) conclude("gap");
+      if (!this.#failing) this.surroundings.log.warn("cannot save", { cause: causeOf(error) });
+      this.#failing = true;
+      return false;
+    }
+  }
+
+  /** A room's write, and what to do once its outcome is known. None if the room fails. */
+  #prepare(
+    room: Room,
+    handedOver: boolean,
+  ): { write: RoomWrite; conclude(outcome: WriteOutcome): void }[] {
+    const { state, epoch, log, audience } = room;
+    const logOffset = log && this.#storedBytes.get(log) || 0, logBytes = log?.length ?? 0;
+    room.dirty = false;
+    const write = this.rooms.contain(room, (): RoomWrite => ({
+      id: state.id,
+      epoch,
+      summary: writeRecord(entryOf(state, audience.spectators)),
+      checkpoint: writeCheckpoint({ state, handedOver, logBytes }),
+      logOffset,
+      log: log?.bytesFrom(logOffset) ?? NO_LOG,
+      finished: isDecided(state) ? finishedOf(room, Date.now()) : undefined,
+    }));
+    if (!write) return [];
+
+    const conclude = (outcome: WriteOutcome): void => {
+      if (log) this.#storedBytes.set(log, outcome === "saved" ? logBytes : 0);
+      if (room.gone) return;
+      if (outcome === "gap") room.dirty = true;
+      else if (outcome === "fenced") {
+        this.surroundings.log.warn("a room has another owner now", { room: state.id });
+        this.rooms.release(room);
+      } else if (write.finished) {
+        this.rooms.metrics.matches.inc();
+        this.rooms.contain(room, announceResults);
+      }
+    };
+    return [{ write, conclude }];
+  }
+}

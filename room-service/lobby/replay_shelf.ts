@@ -1,0 +1,43 @@
+import { causeOf, Refusal } from "../../protocol/mod.ts";
+import { type LoopClock, REPLAY_CHUNK_BYTES, type ReplyTo } from "../../protocol/rpc/mod.ts";
+import type { Operator } from "../operator.ts";
+import { readReplay, renderReplay, ReplayError } from "../replays/mod.ts";
+
+/** A gateway fetches the chunks of one replay back to back, so a few are enough. */
+const KEPT = 8;
+
+/** Stored matches as the frames that a spectator would have seen, which hold no seed. */
+export class ReplayShelf {
+  readonly #rendered = new Map<string, Promise<Uint8Array>>();
+  #rendering = 0;
+
+  constructor(readonly operator: Operator, readonly clock: LoopClock) {}
+
+  async chunk(matchId: string, offset: number): Promise<ReplyTo<"ReplayChunk">> {
+    const bytes = await (this.#rendered.get(matchId) ?? this.#shelve(matchId));
+    const frames = bytes.subarray(offset, offset + REPLAY_CHUNK_BYTES);
+    return { totalBytes: bytes.length, frames };
+  }
+
+  #shelve(matchId: string): Promise<Uint8Array> {
+    if (this.#rendering >= KEPT) {
+      throw new Refusal("unavailable", "too many replays are being prepared; try again");
+    }
+    this.#rendering++;
+    const rendered = this.#render(matchId).finally(() => this.#rendering--);
+    rendered.catch(() => this.#rendered.delete(matchId));
+    this.#rendered.set(matchId, rendered);
+    if (this.#rendered.size > KEPT) this.#rendered.delete(this.#rendered.keys().next().value!);
+    return rendered;
+  }
+
+  async #render(matchId: string): Promise<Uint8Array> {
+    const text = await this.operator.replay(matchId);
+    try {
+      return await renderReplay(readReplay(text), () => new Promise((go) => this.clock.soon(go)));
+    } catch (error) {
+      if (!(error instanceof ReplayError)) throw error;
+      throw new Refusal("unavailable", `the replay cannot be played: ${causeOf(error)}`);
+    }
+  }
+}

@@ -1,0 +1,98 @@
+import { TICK_MS } from "../../protocol/mod.ts";
+import { Dialer, type Endpoint, type Link } from "../../protocol/rpc/mod.ts";
+import type { Log } from "../../runtime/mod.ts";
+import type { Due } from "../game/mod.ts";
+
+/** A callback jitters and a fuse must not, so it is asked for this long before its tick. */
+const EARLY_MS = 250;
+
+interface Request {
+  command: Due;
+  /** Its room's state, for the tick that the delay is counted from. */
+  counter: { readonly tick: number };
+}
+
+/**
+ * Asks the timer service to call every command back, and knows which it has not called yet.
+ * The first address that is up serves. The others are kept linked, to stand in with no delay.
+ */
+export class Callbacks {
+  readonly #dialers: Dialer[];
+  readonly #ids = new Map<Due, number>();
+  readonly #awaited = new Map<number, Request>();
+  #link: Link | undefined;
+  #lastId = 0;
+
+  constructor(endpoint: Endpoint, addresses: readonly string[], log: Log) {
+    this.#dialers = addresses.map((address) =>
+      new Dialer(endpoint, "timer-service", [address], {
+        up: () => {
+          this.#chooseLink();
+          return { Fired: ({ ids }) => ids.forEach((id) => this.#forget(id)) };
+        },
+        down: () => {
+          if (this.#dialers.length > 0) log.warn("lost a timer service", { address });
+          this.#chooseLink();
+        },
+        trouble: (_, reason) => log.debug("no link to a timer service", { address, reason }),
+      })
+    );
+  }
+
+  get isLinked(): boolean {
+    return this.#link !== undefined;
+  }
+
+  services(): { name: string; state: "ready" | "standby" | "unreachable" }[] {
+    return this.#dialers.map(({ addresses: [name], link }) => ({
+      name,
+      state: !link ? "unreachable" : link === this.#link ? "ready" : "standby",
+    }));
+  }
+
+  request(command: Due, counter: Request["counter"]): void {
+    const id = this.#lastId = this.#lastId + 1 >>> 0;
+    const request = { command, counter };
+    this.#ids.set(command, id);
+    this.#awaited.set(id, request);
+    this.#send(id, request);
+  }
+
+  cancel(command: Due): void {
+    const id = this.#ids.get(command);
+    if (id === undefined) return;
+    this.#forget(id);
+    this.#link?.send({ type: "Unschedule", id });
+  }
+
+  /** Whether a command in `agenda` is due by `tick`, and has not been called back. */
+  holdsUp(agenda: readonly Due[], tick: number): boolean {
+    for (let i = 0; i < agenda.length && agenda[i].dueTick <= tick; i++) {
+      if (this.#ids.has(agenda[i])) return true;
+    }
+    return false;
+  }
+
+  stop(): void {
+    for (const dialer of this.#dialers.splice(0)) dialer.stop();
+  }
+
+  #forget(id: number): void {
+    const request = this.#awaited.get(id);
+    this.#awaited.delete(id);
+    if (request) this.#ids.delete(request.command);
+  }
+
+  #chooseLink(): void {
+    const link = this.#dialers.find(({ link }) => link)?.link;
+    if (link === this.#link) return;
+    for (const id of this.#awaited.keys()) this.#link?.send({ type: "Unschedule", id });
+    this.#link = link;
+    for (const [id, request] of this.#awaited) this.#send(id, request);
+  }
+
+  #send(id: number, { command, counter }: Request): void {
+    const delayMs = Math.floor((command.dueTick - counter.tick) * TICK_MS) - EARLY_MS;
+    this.#link?.send({ type: "Schedule", id, delayMs: Math.max(0, delayMs) });
+  }
+}

@@ -1,0 +1,132 @@
+/** Arriving in a room, dropping out of it, coming back and leaving. */
+
+import { LIMITS, Refusal, type ServerMessageOut } from "../../protocol/mod.ts";
+import type { Received } from "../../protocol/rpc/mod.ts";
+import type { Door, Follower } from "./audience.ts";
+import { hashPassword } from "./founding.ts";
+import { noKeys } from "./keys.ts";
+import { requireNoMatch, settle, tickAfter } from "./phases.ts";
+import { noteReturn } from "./recovery.ts";
+import type { Room } from "./room.ts";
+import { seatBots, seatPerson, unseat } from "./seating.ts";
+import { capacityOf, isRunning, peopleIn, type Seat, seatAt, seatOf } from "./state.ts";
+import { boardFrameOf, infoOf, resultsOf } from "./views.ts";
+
+type Entry = Received<"Enter">;
+
+export function errorOf({ code, message }: Refusal): ServerMessageOut {
+  return { type: "Error", code, message };
+}
+
+/** `quickPlayMs` is how long a quick-play room waits after its first player. */
+export function enter(room: Room, door: Door, entry: Entry, quickPlayMs: number): void {
+  const { state, audience } = room;
+  // A seat is its player's, however they ask to come in.
+  let seat = seatOf(state, entry.playerId);
+  if (seat) reclaim(room, seat);
+  else {
+    checkWelcome(room, entry);
+    if (entry.as === "player") seat = takeSeat(room, entry, quickPlayMs);
+  }
+
+  const follower = { door, connection: entry.connection, room, name: entry.name, seat };
+  audience.followers.add(follower);
+  room.changed();
+  audience.attach(follower, [
+    seat
+      ? { type: "Joined", seat: seat.seat, roomId: state.id }
+      : { type: "Watching", roomId: state.id },
+    infoOf(room),
+    boardFrameOf(room),
+    ...state.phase === "results" ? [resultsOf(state.game!)] : [],
+  ]);
+  room.motion.forget();
+  settle(room);
+}
+
+function checkWelcome({ state, audience }: Room, { as, playerId, password }: Entry): void {
+  if (as === "returning") throw new Refusal("notFound", "your seat in this room is gone");
+  if (state.barred.includes(playerId)) {
+    throw new Refusal("removed", "you were removed from this room");
+  }
+  if (state.passwordHash && hashPassword(state.key, password) !== state.passwordHash) {
+    const cause = password ? "the password is wrong" : "this room needs a password";
+    throw new Refusal("wrongPassword", cause);
+  }
+  if (as === "spectator") {
+    if (audience.spectators < LIMITS.spectators) return;
+    throw new Refusal("roomFull", `the room is full: it takes ${LIMITS.spectators} spectators`);
+  }
+  if (peopleIn(state).length >= capacityOf(state)) {
+    throw new Refusal("roomFull", `the room is full: all ${capacityOf(state)} seats are taken`);
+  }
+  requireNoMatch(state);
+}
+
+function takeSeat(room: Room, { playerId, name }: Entry, quickPlayMs: number): Seat {
+  const { state } = room;
+  room.cancel(({ kind }) => kind === "idle");
+  if (state.quick && !state.visited) {
+    room.schedule({ kind: "quickStart", dueTick: tickAfter(state, quickPlayMs / 1000) });
+  }
+  return seatPerson(state, playerId, name);
+}
+
+function reclaim(room: Room, seat: Seat): void {
+  const older = room.audience.followerOf(seat);
+  if (older) {
+    const refusal = new Refusal("replaced", "your seat was resumed on another connection");
+    room.audience.detach(older, [errorOf(refusal)], true);
+    seat.keys = noKeys();
+  }
+  cancelGrace(room, seat);
+  seat.connected = true;
+  seat.keys.lastSequenceId = -1;
+  noteReturn(room, seat);
+}
+
+/** The follower's connection is gone. A player's seat waits for them through the grace. */
+export function drop(follower: Follower): void {
+  const { room, seat } = follower;
+  room.audience.forget(follower);
+  if (seat) {
+    seat.connected = false;
+    seat.keys = noKeys();
+    const dueTick = tickAfter(room.state, room.state.rules.reconnectSeconds);
+    room.schedule({ kind: "grace", dueTick, seat: seat.seat });
+  }
+  depart(room);
+}
+
+export function leave(follower: Follower): void {
+  follower.room.audience.detach(follower, [{ type: "Left", reason: "asked" }]);
+  depart(follower.room, follower.seat);
+}
+
+/** Empties a seat, and bars its player. `by` says who did it. */
+export function removePlayer(room: Room, number: number, by: string): void {
+  const { state, audience } = room;
+  const seat = seatAt(state, number);
+  if (!seat) throw new Refusal("notFound", `seat ${number} is empty`);
+  if (seat.bot) state.bots = state.seats.filter(({ bot }) => bot).length - 1;
+  else state.barred = [...state.barred, seat.playerId].slice(-LIMITS.barredPlayers);
+  const follower = audience.followerOf(seat);
+  const refusal = new Refusal("removed", `${by} removed you from the room`);
+  if (follower) audience.detach(follower, [errorOf(refusal), { type: "Left", reason: "removed" }]);
+  depart(room, seat);
+}
+
+/** Follows someone's going. A seat that is given up during a match forfeits on the next tick. */
+export function depart(room: Room, givenUp?: Seat): void {
+  if (givenUp) {
+    cancelGrace(room, givenUp);
+    unseat(room.state, givenUp);
+    if (!isRunning(room.state)) seatBots(room.state);
+  }
+  room.changed();
+  settle(room);
+}
+
+function cancelGrace(room: Room, { seat }: Seat): void {
+  room.cancel((command) => command.kind === "grace" && command.seat === seat);
+}

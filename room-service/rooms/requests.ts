@@ -1,0 +1,105 @@
+/** What players ask of the room that they are in. */
+
+import {
+  cleanText,
+  type ClientMessage,
+  type ClientMessageOf,
+  LIMITS,
+  Refusal,
+} from "../../protocol/mod.ts";
+import type { Follower } from "./audience.ts";
+import { type Catalogue, mapNamed } from "./founding.ts";
+import { beginCountdown, hasTwoSides, requireNoMatch, settle } from "./phases.ts";
+import { leave, removePlayer } from "./presence.ts";
+import type { Room } from "./room.ts";
+import { checkBots, seatBots } from "./seating.ts";
+import { capacityOf, peopleIn, type Seat, seatAt } from "./state.ts";
+import { boardFrameOf } from "./views.ts";
+
+/** Carries a request out, or throws a Refusal and changes nothing. */
+export function serveRequest(from: Follower, request: ClientMessage, catalogue: Catalogue): void {
+  const { room, seat } = from;
+  if (request.type === "LeaveRoom") return leave(from);
+  if (request.type === "Say") return say(from, request.text);
+  if (!seat) throw new Refusal("outOfPlace", `a spectator cannot send ${request.type}`);
+  switch (request.type) {
+    case "SetReady":
+      requireNoMatch(room.state);
+      seat.ready = request.ready;
+      break;
+    case "SetTeam":
+      setTeam(room, seat, request);
+      break;
+    case "ConfigureRoom":
+      requireHost(room, seat, "change the settings");
+      configure(room, request, catalogue);
+      break;
+    case "StartMatch":
+      requireHost(room, seat, "start the match");
+      return start(room, seat);
+    case "RemovePlayer":
+      requireHost(room, seat, "remove a player");
+      // Or a host could win by removing the opponents.
+      requireNoMatch(room.state);
+      if (request.seat === seat.seat) throw new Refusal("outOfPlace", "that is your own seat");
+      return removePlayer(room, request.seat, "the host");
+    default:
+      throw new Refusal("outOfPlace", `${request.type} is not a request to a room`);
+  }
+  room.changed();
+  settle(room);
+}
+
+function requireHost({ state }: Room, seat: Seat, action: string): void {
+  if (seat.playerId !== state.host) throw new Refusal("notHost", `only the host can ${action}`);
+}
+
+function say({ room, name }: Follower, line: string): void {
+  const text = cleanText("the chat line", line, LIMITS.chatChars);
+  if (!text) throw new Refusal("badText", "the chat line is empty");
+  room.audience.tell({ type: "Chat", scope: "room", name, text });
+}
+
+function setTeam(room: Room, own: Seat, request: ClientMessageOf<"SetTeam">): void {
+  requireNoMatch(room.state);
+  const seat = seatAt(room.state, request.seat);
+  if (!seat) throw new Refusal("notFound", `seat ${request.seat} is empty`);
+  if (seat.bot) requireHost(room, own, "move a bot");
+  else if (seat !== own) throw new Refusal("outOfPlace", "players pick their own teams");
+  seat.team = request.team;
+}
+
+function start(room: Room, host: Seat): void {
+  const { state } = room;
+  requireNoMatch(state);
+  const late = peopleIn(state).find((seat) => seat !== host && !seat.ready);
+  if (late) throw new Refusal("notReady", `${late.name} is not ready`);
+  if (!hasTwoSides(state)) {
+    throw new Refusal("notReady", "a match needs two sides: add a bot, or change teams");
+  }
+  beginCountdown(room);
+}
+
+function configure(
+  room: Room,
+  request: ClientMessageOf<"ConfigureRoom">,
+  catalogue: Catalogue,
+): void {
+  const { state } = room;
+  const { mode, bots, botLevel } = request;
+  requireNoMatch(state);
+  const keepsMap = request.map === "" || request.map === state.map.name;
+  const map = keepsMap ? state.map : mapNamed(catalogue, request.map);
+  const settings = { map, bots, rules: state.rules };
+  checkBots(settings);
+  const stranded = peopleIn(state).find(({ seat }) => seat >= capacityOf(settings));
+  if (stranded) {
+    throw new Refusal("badSetting", `${map.name} has no spawn for ${stranded.name}'s seat`);
+  }
+
+  // Nobody is taken into a match on terms that they have not seen.
+  if (!keepsMap || mode !== state.mode) { for (const seat of peopleIn(state)) seat.ready = false; }
+  Object.assign(state, { map, mode, bots, botLevel });
+  seatBots(state);
+  if (!keepsMap && state.phase === "waiting") room.audience.tell(boardFrameOf(room));
+}

@@ -1,0 +1,83 @@
+import type { Pause, ServerMessageOut } from "../../protocol/mod.ts";
+import type { Bot } from "../bots/mod.ts";
+import { cancel, type Due, type Effects, schedule } from "../game/mod.ts";
+import { MotionSampler } from "../game_view.ts";
+import type { InputLog } from "../replays/mod.ts";
+import { Audience } from "./audience.ts";
+import type { Callbacks } from "./callbacks.ts";
+import type { RoomCommand, RoomState, Seat } from "./state.ts";
+import { infoOf } from "./views.ts";
+
+/** What a room needs of the service that owns it. */
+export interface Home {
+  readonly callbacks: Callbacks;
+  /** Writes a checkpoint ahead of the next round. */
+  saveSoon(room: Room): void;
+  /** Ends the room, and tells whoever is in it why. */
+  close(room: Room, cause: string): void;
+  notePredictionError(units: number): void;
+}
+
+/** A room's state, and what its owner keeps beside it. The modules next to this one act on it. */
+export class Room implements Effects {
+  readonly audience: Audience;
+  readonly motion = new MotionSampler();
+  /** By seat. They hold only plans, so a new owner makes new ones. */
+  bots: (Bot | undefined)[] = [];
+  /** The running match's inputs. */
+  log: InputLog | undefined;
+  pause: Pause = "none";
+  /** How much longer it stands still after a takeover. */
+  holdTicks = 0;
+  /** The seats whose players that hold waits for. */
+  readonly expected = new Set<Seat>();
+  /** How long a decided match has waited for the store. */
+  savingTicks = 0;
+  /** Whether it has changed since its last checkpoint. */
+  dirty = false;
+  /** Whether it has closed or moved on. */
+  gone = false;
+
+  constructor(
+    readonly state: RoomState,
+    readonly epoch: number,
+    handle: number,
+    readonly home: Home,
+  ) {
+    this.audience = new Audience(state.id, handle);
+  }
+
+  /** Every pending command: the room's, and its match's. */
+  get commands(): (Due & { kind: string })[] {
+    return [...this.state.agenda, ...this.state.game?.match.agenda ?? []];
+  }
+
+  emit(event: ServerMessageOut): void {
+    this.audience.queue(event);
+  }
+
+  arm(command: Due): void {
+    this.home.callbacks.request(command, this.state);
+  }
+
+  disarm(command: Due): void {
+    this.home.callbacks.cancel(command);
+  }
+
+  /** Returns the tick that it falls due on, which is the next one at the soonest. */
+  schedule(command: RoomCommand): number {
+    const dueTick = Math.max(command.dueTick, this.state.tick + 1);
+    schedule(this.state.agenda, { ...command, dueTick }, this);
+    return dueTick;
+  }
+
+  cancel(matches: (command: RoomCommand) => boolean): void {
+    cancel(this.state.agenda, matches, this);
+  }
+
+  /** Publishes a change to the seats or the settings. */
+  changed(): void {
+    this.audience.tell(infoOf(this));
+    this.home.saveSoon(this);
+  }
+}

@@ -1,0 +1,120 @@
+import { type Cancel, Refusal, TILE_UNITS } from "../../protocol/mod.ts";
+import { stackOf, type Surroundings } from "../../runtime/mod.ts";
+import type { Metrics } from "../metrics.ts";
+import type { Callbacks } from "./callbacks.ts";
+import { runTicks } from "./loop.ts";
+import { errorOf } from "./presence.ts";
+import { type Home, Room } from "./room.ts";
+import type { RoomState } from "./state.ts";
+import { sendFrame, tickRoom } from "./tick.ts";
+
+export interface RoomEvents {
+  urgent(room: Room): void;
+  closed(room: Room): void;
+}
+
+/** The rooms that this process owns, and the one loop that ticks them. */
+export class Rooms implements Home {
+  readonly #rooms = new Map<string, Room>();
+  #lastHandle = 0;
+  #stopLoop: Cancel | undefined;
+
+  constructor(
+    readonly surroundings: Surroundings,
+    readonly callbacks: Callbacks,
+    readonly metrics: Metrics,
+    readonly events: RoomEvents,
+  ) {}
+
+  get size(): number {
+    return this.#rooms.size;
+  }
+
+  get(id: string): Room | undefined {
+    return this.#rooms.get(id);
+  }
+
+  all(): MapIterator<Room> {
+    return this.#rooms.values();
+  }
+
+  add(state: RoomState, epoch: number): Room {
+    const stale = this.get(state.id);
+    if (stale) this.release(stale);
+    const room = new Room(state, epoch, this.#lastHandle = this.#lastHandle + 1 >>> 0, this);
+    this.#rooms.set(state.id, room);
+    for (const command of room.commands) room.arm(command);
+    this.#stopLoop ??= runTicks(this.surroundings.endpoint.clock, () => this.#tick());
+    return room;
+  }
+
+  /** Does something to a room. If that throws anything but a Refusal, that room alone closes. */
+  guard<T>(room: Room, action: (room: Room) => T): T {
+    try {
+      return action(room);
+    } catch (error) {
+      if (error instanceof Refusal) throw error;
+      throw this.#fail(room, error);
+    }
+  }
+
+  /** Like `guard`, for when nobody waits for an answer. Undefined if the room failed. */
+  contain<T>(room: Room, action: (room: Room) => T): T | undefined {
+    try {
+      return action(room);
+    } catch (error) {
+      this.#fail(room, error);
+    }
+  }
+
+  saveSoon(room: Room): void {
+    this.events.urgent(room);
+  }
+
+  notePredictionError(units: number): void {
+    this.metrics.predictionError.observe(units / TILE_UNITS);
+  }
+
+  close(room: Room, cause: string): void {
+    if (room.gone) return;
+    this.#remove(room);
+    const error = errorOf(new Refusal("roomClosed", cause));
+    for (const follower of room.audience.followers) {
+      room.audience.detach(follower, [error, { type: "Left", reason: "closed" }]);
+    }
+    this.surroundings.log.debug("room closed", { room: room.state.id, cause });
+    this.events.closed(room);
+  }
+
+  /** Lets go of a room that lives on with another owner. */
+  release(room: Room): void {
+    if (room.gone) return;
+    this.#remove(room);
+    this.contain(room, sendFrame);
+    room.audience.redirect();
+  }
+
+  #remove(room: Room): void {
+    room.gone = true;
+    this.#rooms.delete(room.state.id);
+    for (const command of room.commands) room.disarm(command);
+    if (this.size > 0) return;
+    this.#stopLoop?.();
+    this.#stopLoop = undefined;
+  }
+
+  #tick(): void {
+    const { clock } = this.surroundings.endpoint;
+    const startMs = clock.now();
+    for (const room of this.#rooms.values()) this.contain(room, tickRoom);
+    this.metrics.tickSeconds.observe((clock.now() - startMs) / 1000);
+  }
+
+  #fail(room: Room, error: unknown): Refusal {
+    const cause = "the room was closed after an error in the server";
+    this.surroundings.log.error("room failed", { room: room.state.id, error: stackOf(error) });
+    this.metrics.roomFailures.inc();
+    this.close(room, cause);
+    return new Refusal("roomClosed", cause);
+  }
+}

@@ -1,0 +1,99 @@
+/** A room's state: plain data, which a checkpoint holds whole. */
+
+import type { BotLevel, Mode, Phase } from "../../protocol/mod.ts";
+import type { Match, Rules } from "../game/mod.ts";
+import type { GameMap } from "../maps/mod.ts";
+import type { Keys } from "./keys.ts";
+
+export interface Contestant {
+  readonly seat: number;
+  /** Empty for a bot. */
+  readonly playerId: string;
+  readonly name: string;
+  readonly bot: boolean;
+  team: number;
+}
+
+export interface Seat extends Contestant {
+  ready: boolean;
+  connected: boolean;
+  keys: Keys;
+}
+
+export type RoomCommand =
+  | { kind: "grace"; dueTick: number; seat: number }
+  | { kind: "quickStart" | "countdown" | "results" | "idle"; dueTick: number };
+
+/** A match, from its countdown to the end of its results. */
+export interface Game {
+  readonly id: string;
+  /** Everyone who began it, those who have left included. */
+  readonly contestants: Contestant[];
+  readonly match: Match;
+}
+
+export interface RoomState {
+  readonly id: string;
+  /** Tells a retried creation from another room that drew the same id. */
+  readonly key: string;
+  readonly name: string;
+  readonly channel: string;
+  /** Empty for an open room. */
+  readonly passwordHash: string;
+  readonly quick: boolean;
+  readonly rules: Rules;
+  readonly seed: number;
+  /** How long it waits for its first player. */
+  readonly idleSeconds: number;
+  map: GameMap;
+  mode: Mode;
+  /** How many are wanted. People come first, so fewer may be seated. */
+  bots: number;
+  botLevel: BotLevel;
+
+  tick: number;
+  phase: Phase;
+  /** When the phase ends by the clock; 0 while waiting. */
+  endTick: number;
+  matchesBegun: number;
+  game: Game | null;
+  readonly agenda: RoomCommand[];
+
+  /** In seat order. Empty seats are missing. */
+  seats: Seat[];
+  /** A player's id, or empty. */
+  host: string;
+  /** Whether a person has ever had a seat. */
+  visited: boolean;
+  barred: string[];
+}
+
+export function capacityOf({ map, rules }: Pick<RoomState, "map" | "rules">): number {
+  return Math.min(map.seats, rules.maxPlayers);
+}
+
+export function peopleIn(state: RoomState): Seat[] {
+  return state.seats.filter(({ bot }) => !bot);
+}
+
+export function seatAt(state: RoomState, number: number): Seat | undefined {
+  for (const seat of state.seats) if (seat.seat === number) return seat;
+}
+
+export function seatOf(state: RoomState, playerId: string): Seat | undefined {
+  return state.seats.find((seat) => !seat.bot && seat.playerId === playerId);
+}
+
+export function isRunning({ phase }: RoomState): boolean {
+  return phase === "countdown" || phase === "playing";
+}
+
+/** Whether the match is decided, and waits for its result to be stored. */
+export function isDecided({ phase, game }: RoomState): boolean {
+  return phase === "playing" && game!.match.outcome !== null;
+}
+
+/** In a free-for-all, everyone is a side of their own. */
+export function sideOf({ mode }: RoomState, seat: Seat): number {
+  return mode === "teams" ? seat.team : seat.seat;
+}

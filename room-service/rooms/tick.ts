@@ -1,0 +1,97 @@
+/** One tick of one room. */
+
+import {
+  DIRECTION_BITS,
+  type Input,
+  LIMITS,
+  type Pause,
+  TICKS_PER_FRAME,
+} from "../../protocol/mod.ts";
+import { FORFEIT, type Match, step, takeDue } from "../game/mod.ts";
+import { press, takePress } from "./keys.ts";
+import { beginPlay, quickStart, returnToWaiting } from "./phases.ts";
+import { depart } from "./presence.ts";
+import type { Room } from "./room.ts";
+import { isDecided, type RoomCommand, type Seat, seatAt } from "./state.ts";
+
+/** A result is usually stored well within this, and then nobody hears of the wait. */
+const QUIET_SAVING_TICKS = 15;
+
+const inputs = new Uint8Array(LIMITS.seats);
+
+export function receiveInput(room: Room, { keys }: Seat, input: Input): void {
+  // Ticks from before a rewind mean nothing, and would shut out the ones that follow.
+  if (room.holdTicks > 0) keys.held = input.inputBits & DIRECTION_BITS;
+  else press(keys, input, room.state.tick);
+}
+
+export function tickRoom(room: Room): void {
+  const { state } = room;
+  setPause(room, reasonToWait(room));
+  if (room.pause !== "none" || isDecided(state)) return;
+
+  state.tick++;
+  if (state.phase === "playing") play(room, state.game!.match);
+  else for (const { keys } of state.seats) takePress(keys, state.tick);
+  for (let due; !room.gone && (due = takeDue(state.agenda, state.tick));) carryOut(room, due);
+
+  room.dirty ||= state.phase !== "waiting";
+  if (state.tick % TICKS_PER_FRAME === 0) sendFrame(room);
+}
+
+function reasonToWait(room: Room): Pause {
+  const { state, home: { callbacks } } = room;
+  if (room.holdTicks > 0 && --room.holdTicks > 0) return "resuming";
+  if (isDecided(state)) return ++room.savingTicks > QUIET_SAVING_TICKS ? "saving" : "none";
+  const next = state.tick + 1;
+  const heldUp = callbacks.holdsUp(state.agenda, next) ||
+    state.game !== null && callbacks.holdsUp(state.game.match.agenda, next);
+  return heldUp ? "timers" : "none";
+}
+
+function setPause(room: Room, pause: Pause): void {
+  if (pause === room.pause) return;
+  room.pause = pause;
+  room.emit({ type: "Paused", tick: room.state.tick, pause });
+  sendFrame(room);
+}
+
+export function sendFrame({ state, audience, motion }: Room): void {
+  audience.flush(state.phase === "playing" ? motion.sample(state.game!.match) : undefined);
+}
+
+function play(room: Room, match: Match): void {
+  const { state } = room;
+  inputs.fill(0);
+  for (const player of match.players) {
+    const seat = seatAt(state, player.seat);
+    const pressed = seat && takePress(seat.keys, state.tick);
+    if (player.status === "out") continue;
+    if (pressed) {
+      room.home.notePredictionError(Math.hypot(pressed.x - player.x, pressed.y - player.y));
+    }
+    inputs[player.seat] = !seat
+      ? FORFEIT
+      : room.bots[player.seat]?.decide(match) ?? pressed?.bits ?? seat.keys.held;
+  }
+  room.log!.record(state.tick, inputs);
+  step(match, inputs, room);
+  if (!match.outcome) return;
+  sendFrame(room);
+  room.home.saveSoon(room);
+}
+
+function carryOut(room: Room, command: RoomCommand): void {
+  switch (command.kind) {
+    case "quickStart":
+      return quickStart(room);
+    case "countdown":
+      return beginPlay(room);
+    case "results":
+      return returnToWaiting(room);
+    case "grace":
+      return depart(room, seatAt(room.state, command.seat));
+    case "idle":
+      return room.home.close(room, "nobody joined the room");
+  }
+}

@@ -1,0 +1,123 @@
+/** A room as players, lists and operators see it. */
+
+import { NO_SEAT, type ServerMessageOf } from "../../protocol/mod.ts";
+import { createMatch, type Match, NO_EFFECTS, playerIn } from "../game/mod.ts";
+import { keyframeOf, type Names, standingsOf } from "../game_view.ts";
+import type { InspectedRoom, ListedRoom } from "../operator.ts";
+import type { Room } from "./room.ts";
+import { capacityOf, type Game, peopleIn, type RoomState, seatOf } from "./state.ts";
+
+export function namesOf(game: Game | null): Names {
+  return Object.fromEntries(game?.contestants.map(({ seat, name }) => [seat, name]) ?? []);
+}
+
+/** The map as a match would begin on it. */
+function previewOf({ rules, map }: RoomState, players: RoomState["seats"]): Match {
+  return createMatch({ rules, rows: map.rows, seed: 0, startTick: 0, players }, NO_EFFECTS);
+}
+
+export function infoOf({ state, audience }: Room): ServerMessageOf<"RoomInfo"> {
+  const { id, name, channel, mode, botLevel, quick, seats } = state;
+  return {
+    type: "RoomInfo",
+    id,
+    name,
+    channel,
+    map: state.map.name,
+    mode,
+    botLevel,
+    locked: state.passwordHash !== "",
+    quick,
+    capacity: capacityOf(state),
+    hostSeat: seatOf(state, state.host)?.seat ?? NO_SEAT,
+    spectators: audience.spectators,
+    seats,
+  };
+}
+
+export function boardFrameOf({ state, epoch, pause }: Room): ServerMessageOf<"Keyframe"> {
+  const { tick, phase, endTick, game } = state;
+  const match = game?.match ?? previewOf(state, []);
+  return keyframeOf(match, namesOf(game), { epoch, tick, phase, endTick, pause });
+}
+
+export function resultsOf(game: Game): ServerMessageOf<"Results"> {
+  const { id, match } = game;
+  return {
+    type: "Results",
+    tick: match.tick,
+    matchId: id,
+    draw: match.outcome!.winner === null,
+    standings: standingsOf(match, namesOf(game)),
+  };
+}
+
+export function listedOf(state: RoomState, spectators: number): ListedRoom {
+  const { id, name, channel, mode, phase, quick } = state;
+  const players = peopleIn(state).length;
+  return {
+    id,
+    name,
+    channel,
+    map: state.map.name,
+    mode,
+    phase,
+    players,
+    bots: state.seats.length - players,
+    capacity: capacityOf(state),
+    locked: state.passwordHash !== "",
+    quick,
+    spectators,
+  };
+}
+
+export function inspect(room: Room, service: string): InspectedRoom {
+  const { state, audience, epoch, pause } = room;
+  const { game, seats } = state;
+  const preview = previewOf(state, seats);
+  const match = game?.match ?? preview;
+  const inMatch = game?.contestants ?? [];
+  const waiting = seats.filter(({ seat }) => !inMatch.some((other) => other.seat === seat));
+
+  const players = [...inMatch, ...waiting].map(({ seat: number, playerId, name, bot, team }) => {
+    const { x, y, status } = playerIn(match, number) ?? playerIn(preview, number)!;
+    const seat = seats.find((seat) => seat.seat === number && seat.playerId === playerId);
+    const quality = seat && audience.followerOf(seat)?.quality;
+    return {
+      seat: number,
+      name,
+      x,
+      y,
+      status,
+      connected: seat?.connected ?? false,
+      bot,
+      team,
+      ready: seat?.ready ?? false,
+      host: !bot && playerId === state.host,
+      pingMs: quality?.roundTripMs ?? null,
+      transport: quality?.transport ?? null,
+    };
+  }).sort((a, b) => a.seat - b.seat);
+
+  return {
+    ...listedOf(state, audience.spectators),
+    service,
+    epoch,
+    tick: state.tick,
+    pause,
+    matchId: game?.id ?? null,
+    rules: state.rules,
+    board: Array.from(
+      { length: match.height },
+      (_, y) => match.tiles.slice(y * match.width, (y + 1) * match.width).join(""),
+    ),
+    players,
+    balloons: match.balloons.map(({ x, y, range, burstTick, seat }) => (
+      { x, y, range, burstTick, seat }
+    )),
+    items: match.items.map(({ x, y, item }) => ({ x, y, item })),
+    water: match.water.map(({ x, y }) => ({ x, y })),
+    timers: room.commands.map(({ kind, dueTick }) => ({ kind, dueTick }))
+      .sort((a, b) => a.dueTick - b.dueTick),
+  };
+}

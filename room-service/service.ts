@@ -1,0 +1,129 @@
+import type { ByteStream } from "../protocol/mod.ts";
+import { type Handlers, Link } from "../protocol/rpc/mod.ts";
+import { liveGauge, type Surroundings } from "../runtime/mod.ts";
+import { Node } from "./cluster/node.ts";
+import { localOperations } from "./cluster/operations.ts";
+import { ClusterOperator } from "./cluster/operator.ts";
+import { Gateways } from "./lobby/gateways.ts";
+import type { GameMap } from "./maps/mod.ts";
+import { Metrics } from "./metrics.ts";
+import type { Operator, ServiceStatus } from "./operator.ts";
+import type { Room } from "./rooms/room.ts";
+import type { Store } from "./store/store.ts";
+
+export interface RoomServiceParts {
+  store: Store;
+  /** The first is the default. */
+  maps: readonly GameMap[];
+  /** Where other services reach this one's RPC port. */
+  address: string;
+  /** Asks the process to drain and exit. */
+  stop(): void;
+}
+
+/** A room service, with no socket or clock of its own. */
+export class RoomService {
+  readonly node: Node;
+  readonly operator: Operator;
+  readonly #gateways: Gateways;
+
+  constructor(readonly surroundings: Surroundings, parts: RoomServiceParts) {
+    this.node = new Node(surroundings, {
+      store: parts.store,
+      address: parts.address,
+      catalogue: { maps: parts.maps, channels: surroundings.settings.channels },
+      metrics: new Metrics(surroundings.registry),
+      operations: localOperations(() => this.node, {
+        status: () => this.#status(),
+        drain: () => parts.stop(),
+      }),
+      membersChanged: () => this.#gateways.announceCluster(),
+      roomArrived: (roomId) => this.#gateways.broadcast({ type: "RoomHere", roomId }),
+    });
+    this.operator = new ClusterOperator(this.node);
+    this.#gateways = new Gateways(this.node, this.operator);
+    this.#registerGauges();
+  }
+
+  /** Takes a lease. Call it only once the address is ours, since that ends any other on it. */
+  start(): Promise<void> {
+    return this.node.start();
+  }
+
+  drain(): Promise<void> {
+    return this.node.drain();
+  }
+
+  checks(): Record<string, boolean> {
+    const { rooms, membership, saver, draining } = this.node;
+    const { supervised } = this.surroundings.settings;
+    return {
+      timers: rooms.callbacks.isLinked,
+      store: membership.storeIsUp && !saver.isFailing,
+      accepting: !draining,
+      ...supervised && { gateway: this.#gateways.services().length > 0 },
+    };
+  }
+
+  accept(stream: ByteStream): void {
+    const { endpoint, log } = this.surroundings;
+    new Link(stream, "acceptor", endpoint, {
+      opened: (link) =>
+        link.peerRole === "gateway" ? this.#gateways.opened(link) : this.#peerHandlers(),
+      closed: (link, reason) => {
+        log.debug("link closed", { peer: link.peerRole, reason });
+        this.#gateways.closed(link);
+      },
+    });
+  }
+
+  #peerHandlers(): Handlers {
+    const { peers, takeover } = this.node;
+    return {
+      Operate: ({ json }) => peers.serve(json),
+      Handover: async ({ roomIds }) => {
+        await Promise.all(roomIds.map((id) => takeover.claim(id)));
+        return {};
+      },
+    };
+  }
+
+  #status(): ServiceStatus[] {
+    const { address: name, rooms, draining } = this.node;
+    const checks = this.checks();
+    const state = draining
+      ? "draining"
+      : Object.values(checks).every(Boolean)
+      ? "ready"
+      : "degraded";
+    return [
+      { role: "room-service", name, state, checks, rooms: rooms.size },
+      ...this.#gateways.services(),
+      ...rooms.callbacks.services().map((timers) => ({
+        ...timers,
+        role: "timer-service" as const,
+      })),
+    ];
+  }
+
+  #registerGauges(): void {
+    const { rooms, saver, takeover } = this.node;
+    const gauge = (name: string, help: string, read: () => number): void =>
+      liveGauge(this.surroundings.registry, `poptide_${name}`, help, read);
+    const total = (count: (room: Room) => number) => (): number =>
+      rooms.all().reduce((sum, room) => sum + count(room), 0);
+
+    gauge("rooms", "Rooms owned.", () => rooms.size);
+    gauge("rooms_paused", "Rooms standing still.", total(({ pause }) => Number(pause !== "none")));
+    gauge("rooms_refused", "Stored rooms that cannot be opened.", () => takeover.refused.size);
+    gauge(
+      "players",
+      "Seats held by people, connected or not.",
+      total(({ state }) => state.seats.filter(({ bot }) => !bot).length),
+    );
+    gauge("spectators", "Spectators.", total(({ audience }) => audience.spectators));
+    gauge("room_timers", "Pending commands.", total(({ commands }) => commands.length));
+    gauge("store_up", "Whether the store answers.", () => Number(this.checks().store));
+    gauge("checkpoint_age_seconds", "Since every room was last saved.", () => saver.ageMs / 1000);
+  }
+}
