@@ -1,0 +1,67 @@
+/** Where a client really is, and whether its page may connect. */
+
+import type { IncomingHttpHeaders } from "node:http";
+import { BlockList, isIP } from "node:net";
+import type { Settings } from "../runtime/mod.ts";
+
+/** What limits are counted by: an IPv4 address, or an IPv6 /64, which one household holds whole. */
+export function networkOf(address: string): string {
+  if (isIP(address) !== 6) return address;
+  // A URL writes the address in hexadecimal groups only, with at most one "::".
+  const [head, tail] = new URL(`http://[${address.replace(/%.*/, "")}]`).hostname.slice(1, -1)
+    .split("::").map((half) => half ? half.split(":") : []);
+  const groups = tail
+    ? [...head, ...Array(8 - head.length - tail.length).fill("0"), ...tail]
+    : head;
+  if (groups.slice(0, 6).join(":") !== "0:0:0:0:0:ffff") {
+    return `${groups.slice(0, 4).join(":")}::/64`;
+  }
+  return groups.slice(6).map((group) => parseInt(group, 16))
+    .flatMap((pair) => [pair >> 8, pair & 0xff]).join(".");
+}
+
+function familyOf(address: string): "ipv4" | "ipv6" {
+  return isIP(address) === 6 ? "ipv6" : "ipv4";
+}
+
+/** Reads what an HTTP request says about its sender, believing only the proxies that were named. */
+export class Senders {
+  readonly #proxies = new BlockList();
+  readonly #origins: readonly string[];
+
+  constructor({ trustedProxies, origins }: Pick<Settings, "trustedProxies" | "origins">) {
+    this.#origins = origins;
+    for (const [ip, bits] of trustedProxies.map((range) => range.split("/"))) {
+      if (bits === undefined) this.#proxies.addAddress(ip, familyOf(ip));
+      else this.#proxies.addSubnet(ip, Number(bits), familyOf(ip));
+    }
+  }
+
+  isProxy(address: string): boolean {
+    return isIP(address) !== 0 && this.#proxies.check(address, familyOf(address));
+  }
+
+  /** The nearest hop that is not a trusted proxy. Whatever is left of it, the client wrote. */
+  addressOf(peer: string, headers: IncomingHttpHeaders): string {
+    const hops = String(headers["x-forwarded-for"] ?? "").split(",");
+    let address = peer;
+    while (hops.length > 0 && this.isProxy(address)) {
+      // Some proxies add the port.
+      const hop = hops.pop()!.trim().replace(/^\[(.*)\](?::\d+)?$|^([\d.]+):\d+$/, "$1$2");
+      if (!isIP(hop)) break;
+      address = hop;
+    }
+    return address;
+  }
+
+  /** Only browsers send an Origin, and only they need holding to one. */
+  allowsOrigin(peer: string, headers: IncomingHttpHeaders): boolean {
+    if (headers.origin === undefined || this.#origins.includes("*")) return true;
+    const page = URL.parse(headers.origin);
+    if (!page) return false;
+    const forwarded = this.isProxy(peer) && headers["x-forwarded-host"];
+    const host = String(forwarded || headers.host).split(",")[0].trim();
+    return this.#origins.includes(page.origin) ||
+      URL.parse(`${page.protocol}//${host}`)?.host === page.host;
+  }
+}

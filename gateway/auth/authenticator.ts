@@ -1,0 +1,66 @@
+import { cleanText, LIMITS, Refusal } from "../../protocol/mod.ts";
+import type { Log, Settings } from "../../runtime/mod.ts";
+import type { Logins } from "./logins.ts";
+import { isGuest, newGuestId, type Player } from "./player.ts";
+import { ResumeTokens } from "./resume_tokens.ts";
+
+const TOKEN_LIFE_MS = LIMITS.resumeTokenHours * 3_600_000;
+
+export interface Identity extends Player {
+  resumeToken: string;
+}
+
+/** Decides who a Hello is from. */
+export class Authenticator {
+  readonly #settings: Settings;
+  readonly #log: Log;
+  readonly #tokens: ResumeTokens;
+  #logins: Promise<Logins> | undefined;
+
+  constructor(settings: Settings, log: Log) {
+    this.#settings = settings;
+    this.#log = log;
+    this.#tokens = new ResumeTokens(settings.clusterSecret);
+  }
+
+  guest(name: string): Identity {
+    this.#requireGuests();
+    return this.#identity({ id: newGuestId(), name: playerName(name) });
+  }
+
+  /** `name` counts only for a login token that has none of its own. */
+  async holderOf(token: string, name: string): Promise<Identity> {
+    if (ResumeTokens.resembles(token)) return this.#resume(token);
+    if (!this.#settings.jwtSecret && !this.#settings.jwksUrl) {
+      throw new Refusal("badToken", "this is no resume token, and this server takes no logins");
+    }
+    this.#logins ??= import("./logins.ts").then(({ Logins }) =>
+      new Logins(this.#settings, this.#log)
+    );
+    const account = await (await this.#logins).verify(token);
+    return this.#identity({ id: account.id, name: playerName(account.name || name || "Player") });
+  }
+
+  #resume(token: string): Identity {
+    const { id, name } = this.#tokens.open(token, Date.now());
+    // An account's token is not renewed, or one login would last for ever.
+    if (!isGuest({ id, name })) return { id, name, resumeToken: token };
+    this.#requireGuests();
+    return this.#identity({ id, name });
+  }
+
+  #identity(player: Player): Identity {
+    const resumeToken = this.#tokens.issue({ ...player, expiresAtMs: Date.now() + TOKEN_LIFE_MS });
+    return { ...player, resumeToken };
+  }
+
+  #requireGuests(): void {
+    if (!this.#settings.guests) throw new Refusal("badToken", "guests are off: send a login token");
+  }
+}
+
+function playerName(given: string): string {
+  const name = cleanText("the name", given, LIMITS.nameChars);
+  if (name === "") throw new Refusal("badText", "the name is empty");
+  return name;
+}

@@ -1,0 +1,19 @@
+import { randomBytes } from "node:crypto";
+
+export interface Player {
+  /** Prefixed by its kind, so that no account can be mistaken for a guest. */
+  id: string;
+  name: string;
+}
+
+export function newGuestId(): string {
+  return `guest:${randomBytes(12).toString("base64url")}`;
+}
+
+export function accountId(subject: string): string {
+  return `account:${subject}`;
+}
+
+export function isGuest({ id }: Player): boolean {
+  return id.startsWith("guest:");
+}

@@ -1,0 +1,42 @@
+import {
+  healthRoutes,
+  metricsRoute,
+  runService,
+  serveHttp,
+  spell,
+  StartError,
+} from "../runtime/mod.ts";
+import { Gateway } from "./gateway.ts";
+import { openStreamPorts } from "./ports.ts";
+import { readCredentials } from "./transports/tls.ts";
+
+const SUMMARY = "Poptide's gateway: lets players in, and connects them to their rooms.";
+
+await runService("gateway", SUMMARY, async (surroundings) => {
+  const { settings, registry, log } = surroundings;
+  if (!settings.guests && !settings.jwtSecret && !settings.jwksUrl) {
+    throw new StartError(
+      `With ${spell("guests")} off, nobody could play. Set ${spell("jwtSecret")} or ${
+        spell("jwksUrl")
+      }.`,
+    );
+  }
+  const credentials = readCredentials(settings);
+  if (!settings.clusterSecret) {
+    log.warn("without POPTIDE_CLUSTER_SECRET, players can resume only on this process");
+  }
+
+  const gateway = new Gateway(surroundings);
+  const closePorts = await openStreamPorts(surroundings, gateway, credentials);
+  const health = healthRoutes(() => gateway.checks()).route("/", metricsRoute(registry));
+  serveHttp(health, settings.adminHost, settings.gatewayHealthPort, "gatewayHealthPort");
+  log.info("listening", {
+    tcpPort: settings.tcpPort,
+    httpPort: settings.httpPort,
+    tls: !!credentials,
+  });
+  return () => {
+    closePorts();
+    return gateway.drain();
+  };
+});

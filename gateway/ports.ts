@@ -1,0 +1,44 @@
+import type { Socket } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { listen, type Surroundings } from "../runtime/mod.ts";
+import { Senders } from "./addresses.ts";
+import type { Gateway } from "./gateway.ts";
+import { playerRoutes } from "./routes.ts";
+import { createSite } from "./site.ts";
+import { Porch } from "./transports/porch.ts";
+import { tcpServer } from "./transports/tcp.ts";
+import type { Credentials } from "./transports/tls.ts";
+import type { Accept } from "./transports/transport.ts";
+import { webSocketServer } from "./transports/websocket.ts";
+
+/** Opens the TCP and HTTP ports to players. Returns how to stop taking new ones. */
+export async function openStreamPorts(
+  surroundings: Surroundings,
+  gateway: Gateway,
+  credentials?: Credentials,
+): Promise<() => void> {
+  const { settings, endpoint: { clock } } = surroundings, { totals } = gateway;
+  const accept: Accept = (stream, peer) => gateway.accept(stream, peer);
+  const senders = new Senders(settings);
+  const porch = new Porch(settings, senders, totals);
+  const site = await createSite({
+    webTransportPort: settings.webtransport ? settings.httpPort : undefined,
+  });
+  const routes = playerRoutes(surroundings, gateway, senders, site);
+  // The health port's server needs Deno's own Request and Response.
+  const pages = getRequestListener(routes.fetch, { overrideGlobalObjects: false });
+
+  const servers = [
+    ["tcpPort", await tcpServer(accept, credentials)],
+    ["httpPort", await webSocketServer(accept, { pages, senders, totals, clock, credentials })],
+  ] as const;
+  for (const [port, server] of servers) {
+    server.prependListener("connection", (socket: Socket) => porch.admit(socket));
+    server.on("tlsClientError", (_error: Error, socket: Socket) => {
+      totals.reject("tlsHandshake");
+      socket.destroy();
+    });
+    await listen(server, settings.host, settings[port], port);
+  }
+  return () => servers.forEach(([, server]) => server.close());
+}

@@ -1,0 +1,70 @@
+import { Buffer } from "node:buffer";
+import { type Clock, Refusal } from "../protocol/mod.ts";
+import { Allowances } from "./admission.ts";
+import type { RoomServices } from "./routing/room_services.ts";
+
+/** Per address. Each one that is not cached makes a room service play a whole match. */
+const DOWNLOADS_PER_MINUTE = 30;
+const MAX_FETCHES = 4;
+const CACHE_BYTES = 8 * 2 ** 20;
+/** The first chunk waits for the match to be played again. */
+const CHUNK_MS = 20_000;
+
+/** Stored matches as the frames that a spectator would have seen. */
+export class Replays {
+  readonly #downloads = new Allowances(DOWNLOADS_PER_MINUTE);
+  readonly #fetches = new Map<string, Promise<Uint8Array<ArrayBuffer>>>();
+  /** Oldest first. */
+  readonly #cache = new Map<string, Uint8Array<ArrayBuffer>>();
+  #cachedBytes = 0;
+
+  constructor(readonly services: RoomServices, readonly clock: Clock) {}
+
+  async get(matchId: string, network: string): Promise<Uint8Array<ArrayBuffer>> {
+    if (!this.#downloads.take(network, this.clock.now())) {
+      throw new Refusal("rateLimited", `over ${DOWNLOADS_PER_MINUTE} replays a minute`);
+    }
+    if (!/^[\w.:-]{1,128}$/.test(matchId)) throw new Refusal("notFound", "there is no such match");
+    const known = this.#cache.get(matchId) ?? this.#fetches.get(matchId);
+    if (known) return known;
+    if (this.#fetches.size >= MAX_FETCHES) {
+      throw new Refusal("unavailable", "too many replays are being prepared: try again");
+    }
+    const fetching = this.#fetch(matchId);
+    this.#fetches.set(matchId, fetching);
+    try {
+      return this.#keep(matchId, await fetching);
+    } finally {
+      this.#fetches.delete(matchId);
+    }
+  }
+
+  /** Every chunk from one room service, so that only one has to play the match. */
+  #fetch(matchId: string): Promise<Uint8Array<ArrayBuffer>> {
+    return this.services.ask(async ({ link }) => {
+      const chunks: Uint8Array[] = [];
+      for (let offset = 0;;) {
+        const { totalBytes, frames } = await link.call(
+          "ReplayChunk",
+          { matchId, offset },
+          CHUNK_MS,
+        );
+        chunks.push(frames);
+        offset += frames.length;
+        if (offset >= totalBytes) return Buffer.concat(chunks);
+        if (frames.length === 0) throw new Refusal("unavailable", "the replay was cut short");
+      }
+    });
+  }
+
+  #keep(matchId: string, replay: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer> {
+    this.#cache.set(matchId, replay);
+    this.#cachedBytes += replay.length;
+    for (const [oldest, { length }] of this.#cache) {
+      if (this.#cachedBytes <= CACHE_BYTES) break;
+      this.#cache.delete(oldest);
+      this.#cachedBytes -= length;
+    }
+    return replay;
+  }
+}

@@ -1,0 +1,30 @@
+import { type Clock, Refusal } from "../../protocol/mod.ts";
+
+/** Outlasts a takeover, so that a request made during one still succeeds. */
+export const REQUEST_PATIENCE_MS = 5_000;
+
+const FIRST_DELAY_MS = 20;
+const MAX_DELAY_MS = 320;
+
+/**
+ * Repeats `attempt` while it refuses with `unavailable`, for up to `patienceMs`. The attempt does
+ * its own waiting, for the delay it is given, so that it can cut the wait short.
+ */
+export async function persist<T>(
+  clock: Clock,
+  patienceMs: number,
+  attempt: (delayMs: number) => Promise<T>,
+): Promise<T> {
+  const deadline = clock.now() + patienceMs;
+  for (let delayMs = 0;; delayMs = Math.min(MAX_DELAY_MS, delayMs * 2 || FIRST_DELAY_MS)) {
+    try {
+      return await attempt(delayMs);
+    } catch (error) {
+      if (!isRefusal(error, "unavailable") || clock.now() >= deadline) throw error;
+    }
+  }
+}
+
+export function isRefusal(error: unknown, ...reasons: Refusal["reason"][]): error is Refusal {
+  return error instanceof Refusal && reasons.includes(error.reason);
+}

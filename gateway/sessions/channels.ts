@@ -1,0 +1,65 @@
+import { Buffer } from "node:buffer";
+import { type Clock, Refusal } from "../../protocol/mod.ts";
+import type { Lobby } from "./lobby.ts";
+
+/** A busy channel's lines go out together, so that its cost does not grow with its talkers. */
+const GATHER_MS = 100;
+/** The most that a channel carries in that time: more than anyone can read. */
+const GATHER_BYTES = 8_192;
+
+interface Gathering {
+  lines: Uint8Array[];
+  bytes: number;
+}
+
+/** The lobby's channels, who here is in each, and their chat. */
+export class Channels {
+  /** As the room services last gave them. */
+  names: readonly string[] = [];
+  readonly members = new Set<Lobby>();
+  readonly #gatherings = new Map<string, Gathering>();
+
+  constructor(readonly clock: Clock) {}
+
+  find(name: string): string {
+    const wanted = name.trim().toLowerCase();
+    const found = this.names.find((known) => known.toLowerCase() === wanted);
+    if (found === undefined) throw new Refusal("notFound", "there is no such channel");
+    return found;
+  }
+
+  counts(): { name: string; players: number }[] {
+    const counts = new Map(this.names.map((name) => [name, { name, players: 0 }]));
+    for (const { channel } of this.members) {
+      const count = counts.get(channel);
+      if (count) count.players++;
+    }
+    return [...counts.values()];
+  }
+
+  /** Sends a Chat frame to the channel's members here. False if the channel is too busy for it. */
+  post(channel: string, line: Uint8Array): boolean {
+    const gathering = this.#gatherings.get(channel);
+    if (!gathering) this.#broadcast(channel, line);
+    else if (gathering.bytes + line.length > GATHER_BYTES) return false;
+    else {
+      gathering.lines.push(line);
+      gathering.bytes += line.length;
+    }
+    return true;
+  }
+
+  #broadcast(channel: string, frames: Uint8Array): void {
+    const gathering: Gathering = { lines: [], bytes: 0 };
+    this.#gatherings.set(channel, gathering);
+    this.clock.after(GATHER_MS, () => {
+      this.#gatherings.delete(channel);
+      if (gathering.bytes > 0) this.#broadcast(channel, Buffer.concat(gathering.lines));
+    });
+    for (const member of this.members) {
+      const { connection } = member.session;
+      // Other people's talk must not be what gets a slow client dropped.
+      if (member.channel === channel && !connection.isBehind) connection.send(frames);
+    }
+  }
+}

@@ -1,0 +1,155 @@
+import {
+  type ByteStream,
+  type Clock,
+  FrameSplitter,
+  LIMITS,
+  type Reader,
+  Refusal,
+  type ServerMessageOut,
+  serverMessages,
+  type StreamListener,
+} from "../../protocol/mod.ts";
+import { RateLimit } from "../../runtime/mod.ts";
+import type { Totals } from "../metrics.ts";
+
+export interface ConnectionEvents {
+  /** Must not throw. */
+  frame(payload: Reader): void;
+  /** Nothing more will be read or sent. Called once. */
+  ended(): void;
+  /** The socket is gone too, which can be a little later. */
+  released(): void;
+}
+
+export function errorFrame({ code, message }: Refusal): Uint8Array {
+  return serverMessages.encode({ type: "Error", code, message: message.slice(0, 600) });
+}
+
+/** One player's stream, with bounds on what it may send and on what may wait for it. */
+export class Connection implements StreamListener {
+  readonly #rate = new RateLimit(LIMITS.messagesPerSecond, LIMITS.messageBurst);
+  readonly #splitter: FrameSplitter;
+  #heardAtMs: number;
+  #open = true;
+  /** The newest motion, if it was dropped. A room at rest sends no other to make up for it. */
+  #owedMotion: Uint8Array | undefined;
+
+  constructor(
+    readonly stream: ByteStream,
+    readonly clock: Clock,
+    readonly totals: Totals,
+    readonly events: ConnectionEvents,
+  ) {
+    this.#heardAtMs = clock.now();
+    this.#splitter = new FrameSplitter(
+      LIMITS.clientChunkBytes,
+      LIMITS.clientFrameBytes,
+      (frame) => {
+        if (this.admit()) events.frame(frame);
+      },
+    );
+    stream.listen(this);
+  }
+
+  get isOpen(): boolean {
+    return this.#open;
+  }
+
+  /** Whether the client is too far behind for anything that it can do without. */
+  get isBehind(): boolean {
+    return this.stream.queuedBytes > LIMITS.staleMotionBytes;
+  }
+
+  data(bytes: Uint8Array): void {
+    if (!this.#open) return;
+    this.hear();
+    if (bytes.length === 0) return void this.admit();
+    this.totals.receivedBytes += bytes.length;
+    try {
+      this.#splitter.push(bytes);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      this.close(error);
+    }
+  }
+
+  closed(): void {
+    this.#end();
+    this.events.released();
+  }
+
+  /** Notes a sign of life. */
+  hear(): void {
+    this.#heardAtMs = this.clock.now();
+  }
+
+  /** Counts a message against the rate limit. False if it must not be handled. */
+  admit(): boolean {
+    if (this.#open && !this.#rate.take(this.#heardAtMs)) {
+      this.close(new Refusal("rateLimited", `over ${LIMITS.messagesPerSecond} messages a second`));
+    }
+    return this.#open;
+  }
+
+  /** Writes whole frames. The last `motionBytes` of them are left out for a client that is behind. */
+  send(frames: Uint8Array, motionBytes = 0): void {
+    if (!this.#open) return;
+    const queued = this.stream.queuedBytes;
+    if (motionBytes > 0) this.#owedMotion = undefined;
+    if (motionBytes > 0 && queued > LIMITS.staleMotionBytes) {
+      this.totals.droppedMotion++;
+      this.#owedMotion = frames.subarray(-motionBytes);
+      frames = frames.subarray(0, -motionBytes);
+    }
+    if (frames.length === 0) return;
+    if (queued + frames.length > LIMITS.sendQueueBytes) {
+      return this.close(
+        new Refusal("slowReader", `over ${LIMITS.sendQueueBytes} bytes were unread`),
+      );
+    }
+    this.totals.sentBytes += frames.length;
+    this.stream.write(frames);
+  }
+
+  say(message: ServerMessageOut): void {
+    this.send(serverMessages.encode(message));
+  }
+
+  /** What follows supersedes all motion so far. */
+  forgetMotion(): void {
+    this.#owedMotion = undefined;
+  }
+
+  /** Sends an Error, and stays open. */
+  refuse(refusal: Refusal): void {
+    if (!this.#open) return;
+    this.totals.reject(refusal.reason);
+    this.send(errorFrame(refusal));
+  }
+
+  /** Closes, with an Error unless the reason has been sent already. */
+  close(refusal?: Refusal): void {
+    if (!this.#open) return;
+    this.#end();
+    if (refusal) {
+      this.totals.reject(refusal.reason);
+      this.stream.write(errorFrame(refusal));
+    }
+    this.stream.end();
+  }
+
+  /** Called about once a second. */
+  sweep(nowMs: number): void {
+    if (nowMs - this.#heardAtMs >= LIMITS.silenceMs) {
+      this.close(new Refusal("timedOut", `nothing came for ${LIMITS.silenceMs / 1000} s`));
+    } else if (this.#owedMotion && !this.isBehind) {
+      this.send(this.#owedMotion, this.#owedMotion.length);
+    }
+  }
+
+  #end(): void {
+    if (!this.#open) return;
+    this.#open = false;
+    this.events.ended();
+  }
+}

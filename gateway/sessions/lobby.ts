@@ -1,0 +1,162 @@
+import {
+  cleanText,
+  type ClientMessage,
+  type ClientMessageOf,
+  clientMessages,
+  LIMITS,
+  Refusal,
+  serverMessages,
+} from "../../protocol/mod.ts";
+import { RateLimit } from "../../runtime/mod.ts";
+import type { Player } from "../auth/player.ts";
+import { isRefusal } from "../routing/patience.ts";
+import type { Hall } from "./hall.ts";
+import type { Session } from "./session.ts";
+import type { Visit } from "./visit.ts";
+
+export type Request = Exclude<
+  ClientMessage,
+  { type: "Hello" | "Ping" | "PlayerSync" | "Inputs" | "OpenDatagrams" }
+>;
+
+/** Each lost race fills a room, so this many means a crowd of hundreds arriving at once. */
+const QUICK_PLAY_TRIES = 64;
+
+/** Carries out one player's lobby requests. Each either resolves or is refused. */
+export class Lobby {
+  #channel = "";
+  readonly #chatRate = new RateLimit(LIMITS.chatPerSecond, LIMITS.chatBurst);
+  readonly #creationRate = RateLimit.perMinute(LIMITS.roomsCreatedPerMinute);
+
+  constructor(readonly hall: Hall, readonly session: Session, readonly player: Player) {}
+
+  get channel(): string {
+    return this.#channel || (this.hall.channels.names[0] ?? "");
+  }
+
+  async carryOut(request: Request): Promise<void> {
+    switch (request.type) {
+      case "JoinRoom":
+        return await this.#join(request);
+      case "CreateRoom":
+        return await this.#create(request);
+      case "QuickPlay":
+        return await this.#quickPlay();
+      case "ListChannels":
+      case "ListRooms":
+      case "ListMaps":
+        return await this.#browse(request);
+      case "EnterChannel":
+        await this.#awaitChannels();
+        this.#channel = this.hall.channels.find(request.channel);
+        return;
+      case "Say":
+        return await this.#say(request);
+      case "LeaveRoom":
+        return await this.#visit(request).leave(clientMessages.encode(request));
+      default:
+        return await this.#visit(request).command(clientMessages.encode(request));
+    }
+  }
+
+  async #join({ roomId, password, spectate }: ClientMessageOf<"JoinRoom">): Promise<void> {
+    this.#requireNoRoom("JoinRoom");
+    const { wrongPasswords, clock } = this.hall, { network } = this.session;
+    // Taken first and given back after, or guesses made all at once would all be tried.
+    const guessing = password !== "";
+    if (guessing && !wrongPasswords.take(network, clock.now())) {
+      throw new Refusal("rateLimited", "too many wrong passwords: wait a minute");
+    }
+    let wrong = false;
+    try {
+      await this.#enter(roomId.trim(), password, spectate ? "spectator" : "player");
+    } catch (error) {
+      wrong = isRefusal(error, "wrongPassword");
+      throw error;
+    } finally {
+      if (guessing && !wrong) wrongPasswords.giveBack(network);
+    }
+  }
+
+  async #create(request: ClientMessageOf<"CreateRoom">): Promise<void> {
+    this.#requireNoRoom("CreateRoom");
+    this.#countCreation();
+    await this.#awaitChannels();
+    const order = {
+      key: crypto.randomUUID(),
+      channel: this.channel,
+      frames: clientMessages.encode(request),
+    };
+    const { roomId } = await this.hall.services.ask(({ link }) => link.call("Create", order));
+    await this.#enter(roomId, request.password, "player");
+  }
+
+  async #quickPlay(): Promise<void> {
+    this.#requireNoRoom("QuickPlay");
+    this.#countCreation();
+    await this.#awaitChannels();
+    for (let tries = 1;; tries++) {
+      const { roomId } = await this.hall.services
+        .askFirst(({ link }) => link.call("FindMatch", { channel: this.channel }));
+      try {
+        return await this.#enter(roomId, "", "player");
+      } catch (error) {
+        const lostRace = isRefusal(error, "roomFull", "matchRunning", "notFound");
+        if (!lostRace || tries === QUICK_PLAY_TRIES) throw error;
+      }
+    }
+  }
+
+  async #browse(request: Request): Promise<void> {
+    await this.#awaitChannels();
+    const frames = clientMessages.encode(request);
+    const answer = await this.hall.services.ask((service) => service.browse(this.channel, frames));
+    for (const part of answer) this.session.connection.send(part);
+  }
+
+  async #say(request: ClientMessageOf<"Say">): Promise<void> {
+    const { channels, services, clock } = this.hall;
+    if (!this.#chatRate.take(clock.now())) {
+      throw new Refusal("rateLimited", "you are chatting too fast");
+    }
+    if (request.scope === "room") {
+      return await this.#visit(request).command(clientMessages.encode(request));
+    }
+    const text = cleanText("the chat line", request.text, LIMITS.chatChars);
+    if (text === "") throw new Refusal("badText", "the chat line is empty");
+    await this.#awaitChannels();
+    const { channel, player: { name } } = this;
+    const frames = serverMessages.encode({ type: "Chat", scope: "channel", name, text });
+    if (!channels.post(channel, frames)) {
+      throw new Refusal("rateLimited", "the channel is too busy");
+    }
+    services.relay({ type: "ChannelChat", channel, frames });
+  }
+
+  /** A gateway that has only just started has not been told the channels yet. */
+  async #awaitChannels(): Promise<void> {
+    const { channels, services } = this.hall;
+    if (channels.names.length === 0) await services.ask(() => Promise.resolve());
+  }
+
+  #enter(roomId: string, password: string, as: "player" | "spectator"): Promise<void> {
+    const { id: playerId, name } = this.player;
+    return this.session.startVisit({ roomId, playerId, name, password, as }).begin();
+  }
+
+  #countCreation(): void {
+    if (this.#creationRate.take(this.hall.clock.now())) return;
+    throw new Refusal("rateLimited", `over ${LIMITS.roomsCreatedPerMinute} new rooms a minute`);
+  }
+
+  #requireNoRoom(type: Request["type"]): void {
+    if (this.session.visit) {
+      throw new Refusal("outOfPlace", `${type} came in a room: leave it first`);
+    }
+  }
+
+  #visit({ type }: Request): Visit {
+    if (!this.session.visit) throw new Refusal("outOfPlace", `${type} came outside a room`);
+    return this.session.visit;
+  }
+}

@@ -1,0 +1,88 @@
+import { randomBytes } from "node:crypto";
+import { type Clock, Refusal } from "../../protocol/mod.ts";
+import type { Settings } from "../../runtime/mod.ts";
+import { Headcount } from "../admission.ts";
+import type { Session } from "./session.ts";
+
+/** Sign-ins further apart than any relay takes are ordered by arrival, so clocks need not agree. */
+const RELAY_MS = 5_000;
+
+interface SignIn {
+  session: Session;
+  stamp: string;
+  atMs: number;
+}
+
+/** Who is connected: within the limits, and once per player. */
+export class Roster {
+  readonly sessions = new Set<Session>();
+  readonly #strangers = new Set<Session>();
+  readonly #byNetwork = new Headcount();
+  readonly #signIns = new Map<string, SignIn>();
+  #emptied: (() => void) | undefined;
+
+  constructor(readonly settings: Settings, readonly clock: Clock) {}
+
+  get unauthenticated(): number {
+    return this.#strangers.size;
+  }
+
+  /** Why another connection from `network` cannot be let in, if it cannot. */
+  objection(network: string): Refusal | undefined {
+    const { maxConnections, maxConnectionsPerAddress, maxUnauthenticated } = this.settings;
+    if (this.sessions.size >= maxConnections) {
+      return new Refusal("serverFull", `the server is full, at ${maxConnections} connections`);
+    }
+    if (this.#byNetwork.of(network) >= maxConnectionsPerAddress) {
+      return new Refusal(
+        "serverFull",
+        `your address has ${maxConnectionsPerAddress} connections already`,
+      );
+    }
+    if (this.#strangers.size >= maxUnauthenticated) {
+      return new Refusal("serverFull", "too many connections are waiting to be welcomed");
+    }
+  }
+
+  add(session: Session): void {
+    this.sessions.add(session);
+    this.#strangers.add(session);
+    this.#byNetwork.add(session.network);
+  }
+
+  /** Closes the player's older connection here. Returns the stamp that does so elsewhere. */
+  signIn(session: Session, playerId: string): string {
+    const microseconds = Math.floor((performance.timeOrigin + performance.now()) * 1000);
+    const stamp = `${String(microseconds).padStart(17, "0")}-${randomBytes(4).toString("hex")}`;
+    this.#signIns.get(playerId)?.session.connection.close(replaced());
+    this.#signIns.set(playerId, { session, stamp, atMs: this.clock.now() });
+    this.#strangers.delete(session);
+    return stamp;
+  }
+
+  signedInElsewhere(playerId: string, stamp: string): void {
+    const here = this.#signIns.get(playerId);
+    if (!here || here.stamp === stamp) return;
+    if (here.stamp < stamp || this.clock.now() - here.atMs > RELAY_MS) {
+      here.session.connection.close(replaced());
+    }
+  }
+
+  remove(session: Session, playerId = ""): void {
+    this.sessions.delete(session);
+    this.#strangers.delete(session);
+    this.#byNetwork.remove(session.network);
+    if (this.#signIns.get(playerId)?.session === session) this.#signIns.delete(playerId);
+    if (this.sessions.size === 0) this.#emptied?.();
+  }
+
+  /** Resolves once every socket is gone. */
+  async dismiss(refusal: Refusal): Promise<void> {
+    for (const { connection } of this.sessions) connection.close(refusal);
+    if (this.sessions.size > 0) await new Promise<void>((resolve) => this.#emptied = resolve);
+  }
+}
+
+function replaced(): Refusal {
+  return new Refusal("replaced", "you have connected again from somewhere else");
+}

@@ -1,0 +1,21 @@
+/** Runs one connection's tasks one at a time, in order. A task must not throw or reject. */
+export class Turns {
+  readonly #tasks: (() => void | Promise<void>)[] = [];
+
+  /** The one that is running included. */
+  get waiting(): number {
+    return this.#tasks.length;
+  }
+
+  /** Starts `task` at once if nothing is ahead of it. */
+  add(task: () => void | Promise<void>): void {
+    if (this.#tasks.push(task) === 1) void this.#run();
+  }
+
+  async #run(): Promise<void> {
+    for (; this.#tasks.length > 0; this.#tasks.shift()) {
+      const pending = this.#tasks[0]();
+      if (pending) await pending;
+    }
+  }
+}

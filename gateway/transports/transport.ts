@@ -1,0 +1,15 @@
+import type { ByteStream, Refusal } from "../../protocol/mod.ts";
+
+export interface Peer {
+  /** The client's IP address, past any trusted proxies. */
+  address: string;
+  transport: "tcp" | "websocket";
+}
+
+/** Lets a transport end a connection with an Error, for a fault in its own framing. */
+export interface Refusable {
+  close(refusal: Refusal): void;
+}
+
+/** Where a transport hands its streams. Empty data on one is a sign of life, and nothing more. */
+export type Accept = (stream: ByteStream, peer: Peer) => Refusable;

@@ -1,0 +1,87 @@
+import {
+  createServer,
+  type IncomingMessage,
+  type RequestListener,
+  type Server,
+  STATUS_CODES,
+} from "node:http";
+import type { Socket } from "node:net";
+// @ts-types="@types/ws"
+import { type ServerOptions, WebSocketServer } from "ws";
+import { type Clock, every, LIMITS } from "../../protocol/mod.ts";
+import { LINGER_MS } from "../../runtime/mod.ts";
+import type { Senders } from "../addresses.ts";
+import type { Totals } from "../metrics.ts";
+import type { Credentials } from "./tls.ts";
+import type { Accept } from "./transport.ts";
+import { PlayerSocket, WebSocketStream } from "./websocket_stream.ts";
+
+/**
+ * A browser answers pings even while a hidden tab's timers stand still, and the traffic keeps
+ * proxies from closing a quiet connection.
+ */
+const PING_MS = 20_000;
+const MAX_FRAGMENTS = 256;
+
+export interface HttpOptions {
+  /** Answers everything but the upgrade. */
+  pages: RequestListener;
+  senders: Senders;
+  totals: Totals;
+  clock: Clock;
+  credentials?: Credentials;
+}
+
+/** An HTTP server, not yet listening, with the WebSocket at `/ws`. */
+export async function webSocketServer(accept: Accept, options: HttpOptions): Promise<Server> {
+  const { pages, senders, totals, clock, credentials } = options;
+  const timeouts = {
+    headersTimeout: LIMITS.helloMs,
+    requestTimeout: LIMITS.helloMs,
+    handshakeTimeout: LIMITS.helloMs,
+    connectionsCheckingInterval: 1_000,
+  };
+  const server = credentials
+    ? (await import("node:https")).createServer({ ...timeouts, ...credentials }, pages)
+    : createServer(timeouts, pages);
+  // For a client that asks for a page and never reads it. `ws` lifts it from its own sockets.
+  server.timeout = LIMITS.silenceMs;
+  const webSockets = new WebSocketServer({
+    noServer: true,
+    WebSocket: PlayerSocket,
+    maxPayload: LIMITS.webSocketMessageBytes,
+    maxFragments: MAX_FRAGMENTS,
+    closeTimeout: LINGER_MS,
+  } as ServerOptions<typeof PlayerSocket>);
+
+  server.on("upgrade", (request: IncomingMessage, socket: Socket, head) => {
+    const peer = socket.remoteAddress ?? "";
+    if (request.url?.split("?")[0] !== "/ws") {
+      return decline(socket, 404, "The WebSocket is at /ws.");
+    }
+    if (!senders.allowsOrigin(peer, request.headers)) {
+      totals.reject("foreignOrigin");
+      return decline(socket, 403, "This page's origin is not in POPTIDE_ORIGINS.");
+    }
+    const address = senders.addressOf(peer, request.headers);
+    webSockets.handleUpgrade(request, socket, head, (webSocket) => {
+      const stream = new WebSocketStream(webSocket, socket);
+      const connection = accept(stream, { address, transport: "websocket" });
+      webSocket.onFault = (refusal) => connection.close(refusal);
+    });
+  });
+  const stopPinging = every(clock, PING_MS, () => {
+    for (const webSocket of webSockets.clients) webSocket.ping();
+  });
+  return server.once("close", stopPinging);
+}
+
+function decline(socket: Socket, status: number, text: string): void {
+  const head = [
+    `HTTP/1.1 ${status} ${STATUS_CODES[status]}`,
+    "Connection: close",
+    "Content-Type: text/plain",
+    `Content-Length: ${text.length}`,
+  ];
+  socket.on("error", () => {}).end(`${head.join("\r\n")}\r\n\r\n${text}`, () => socket.destroy());
+}

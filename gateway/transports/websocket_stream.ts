@@ -1,0 +1,91 @@
+import { Buffer } from "node:buffer";
+import type { Socket } from "node:net";
+// @ts-types="@types/ws"
+import { WebSocket } from "ws";
+import { type ByteStream, LIMITS, Refusal, type StreamListener } from "../../protocol/mod.ts";
+
+const NOTHING = new Uint8Array(0);
+const FINAL_BINARY = 0x82;
+
+/** The close codes with which `ws` turns a client away, and what each means to a player. */
+const FAULTS = new Map([
+  [1002, new Refusal("malformed", "the WebSocket framing is broken")],
+  [1007, new Refusal("malformed", "WebSocket messages must be binary")],
+  [1008, new Refusal("oversized", "a WebSocket message came in too many pieces")],
+  [
+    1009,
+    new Refusal(
+      "oversized",
+      `a WebSocket message is over the limit of ${LIMITS.webSocketMessageBytes} bytes`,
+    ),
+  ],
+]);
+
+let lastPayload: Uint8Array = NOTHING, lastMessage: Uint8Array = NOTHING;
+
+/** A room's followers are written the same bytes one after another, so those are wrapped once. */
+function asMessage(payload: Uint8Array): Uint8Array {
+  if (payload === lastPayload) return lastMessage;
+  const { length } = payload;
+  const headerBytes = length < 126 ? 2 : length <= 0xffff ? 4 : 10;
+  const message = Buffer.allocUnsafe(headerBytes + length);
+  message[0] = FINAL_BINARY;
+  message[1] = headerBytes === 2 ? length : headerBytes === 4 ? 126 : 127;
+  if (headerBytes === 4) message.writeUInt16BE(length, 2);
+  if (headerBytes === 10) message.writeBigUInt64BE(BigInt(length), 2);
+  message.set(payload, headerBytes);
+  lastPayload = payload;
+  return lastMessage = message;
+}
+
+/** `ws` closes by itself on a bad message. This gets an Error in first. */
+export class PlayerSocket extends WebSocket {
+  onFault: ((refusal: Refusal) => void) | undefined;
+  #closeCode = 1000;
+
+  override close(code: number = this.#closeCode, reason?: string | Buffer): void {
+    const fault = FAULTS.get(code), onFault = this.onFault;
+    this.onFault = undefined;
+    this.#closeCode = code;
+    if (fault) onFault?.(fault);
+    super.close(code, reason);
+  }
+}
+
+/**
+ * `ws` reads, and closes. Writes go straight to the socket: `ws` would frame each for each client,
+ * and write it in two parts. Without compression it queues nothing, so the two cannot interleave.
+ */
+export class WebSocketStream implements ByteStream {
+  constructor(readonly webSocket: PlayerSocket, readonly socket: Socket) {
+    // Every error is followed by "close".
+    webSocket.on("error", () => {});
+  }
+
+  listen(listener: StreamListener): void {
+    const alive = (): void => listener.data(NOTHING);
+    this.webSocket
+      .on("message", (bytes, isBinary) => {
+        if (isBinary) listener.data(bytes as Uint8Array);
+        else this.webSocket.close(1007);
+      })
+      .on("ping", alive).on("pong", alive)
+      .on("close", () => listener.closed());
+  }
+
+  write(bytes: Uint8Array): void {
+    if (this.webSocket.readyState === WebSocket.OPEN) this.socket.write(asMessage(bytes));
+  }
+
+  get queuedBytes(): number {
+    return this.socket.writableLength;
+  }
+
+  end(): void {
+    this.webSocket.close();
+  }
+
+  destroy(): void {
+    this.webSocket.terminate();
+  }
+}
