@@ -1,92 +1,126 @@
-import { type Direction, Refusal, type Transport } from "../protocol/mod.ts";
-import { Emitter } from "./events.ts";
+import {
+  type ClientMessageOut,
+  type Direction,
+  Refusal,
+  type ServerMessage,
+  type ServerMessageOf,
+} from "../protocol/mod.ts";
+import { Session } from "./session.ts";
 import type * as t from "./types.ts";
 import type { View } from "./view.ts";
 
-const pending = (): Promise<never> => Promise.reject(new Refusal("unavailable", "not connected"));
-
 /** One player's connection. Lobby calls reject with a `Refusal` (`reason`, and a `message` to show). */
-export class Client extends Emitter<t.ClientEvents> {
-  state: t.ConnectionState = "closed";
-  /** Why it closed, unless by `close()`. */
-  closeReason?: Refusal;
-  name = "";
-  playerId = "";
-  resumeToken = "";
-  /** The channel last entered; empty for the server's first. */
-  channel = "";
-  room?: t.Room;
-  /** The round trip. */
-  pingMs = 0;
-  path: Transport = "websocket";
-
-  /** `url` is `ws://host:8080/ws`, `wss://…`, `tcp://host:7777` or `tls://…`. */
-  constructor(readonly url: string | URL, readonly options: t.ClientOptions = {}) {
-    super();
+export class Client extends Session {
+  async listChannels(): Promise<t.Channel[]> {
+    return (await this.#ask({ type: "ListChannels" }, "Channels")).flatMap((r) => r.channels);
   }
 
-  /**
-   * Resolves once welcomed and, if a seat was resumed, once `room` is set. Rejects if this first
-   * attempt fails (call it again to retry); later drops reconnect by themselves.
-   */
-  connect(): Promise<void> {
-    return pending();
+  async enterChannel(channel: string): Promise<void> {
+    await this.call({ type: "EnterChannel", channel });
+    this.channel = channel;
   }
-  close(): void {}
 
-  listChannels(): Promise<t.Channel[]> {
-    return pending();
+  async listRooms(page = 0): Promise<t.RoomPage> {
+    const [rooms] = await this.#ask({ type: "ListRooms", page }, "Rooms");
+    return rooms;
   }
-  enterChannel(_channel: string): Promise<void> {
-    return pending();
-  }
-  listRooms(_page = 0): Promise<t.RoomPage> {
-    return pending();
-  }
+
   listMaps(): Promise<t.MapInfo[]> {
-    return pending();
+    return this.#ask({ type: "ListMaps" }, "MapInfo");
   }
-  createRoom(_room: t.NewRoom = {}): Promise<t.Room> {
-    return pending();
+
+  createRoom(room: t.NewRoom = {}): Promise<t.Room> {
+    const { name = "", password = "", map = "", mode = "ffa", bots = 0, botLevel = "normal" } =
+      room;
+    const rules = Object.entries(room.rules ?? {}).map(([name, value]) => ({ name, value }));
+    return this.#enter({ type: "CreateRoom", name, password, map, mode, bots, botLevel, rules });
   }
-  joinRoom(_id: string, _options: { password?: string; spectate?: boolean } = {}): Promise<t.Room> {
-    return pending();
+
+  async joinRoom(
+    id: string,
+    { password, spectate }: { password?: string; spectate?: boolean } = {},
+  ): Promise<t.Room> {
+    const request = { type: "JoinRoom", roomId: id, password, spectate } as const;
+    const room = await this.#enter(request);
+    this.rejoin = spectate ? request : undefined;
+    return room;
   }
+
   quickPlay(): Promise<t.Room> {
-    return pending();
+    return this.#enter({ type: "QuickPlay" });
   }
-  leaveRoom(): Promise<void> {
-    return pending();
+
+  async leaveRoom(): Promise<void> {
+    await this.call({ type: "LeaveRoom" });
   }
-  say(_text: string, _scope?: "channel" | "room"): Promise<void> {
-    return pending();
+
+  /** Without a scope: to the room when in one, and otherwise to the channel. */
+  async say(text: string, scope?: "channel" | "room"): Promise<void> {
+    await this.call({ type: "Say", text, scope: scope ?? (this.room ? "room" : "channel") });
   }
-  setReady(_ready = true): Promise<void> {
-    return pending();
+
+  async setReady(ready = true): Promise<void> {
+    await this.call({ type: "SetReady", ready });
   }
-  setTeam(_team: number, _seat?: number): Promise<void> {
-    return pending();
+
+  /** `seat` is for the host, to move a bot. */
+  async setTeam(team: number, seat?: number): Promise<void> {
+    seat ??= this.#currentRoom.seat;
+    if (seat === undefined) throw new Refusal("outOfPlace", "A spectator has no team.");
+    await this.call({ type: "SetTeam", team, seat });
   }
-  startMatch(): Promise<void> {
-    return pending();
+
+  async startMatch(): Promise<void> {
+    await this.call({ type: "StartMatch" });
   }
+
   /** Settings left out stay as they are. */
-  configureRoom(_settings: t.RoomSettings): Promise<void> {
-    return pending();
+  async configureRoom(settings: t.RoomSettings): Promise<void> {
+    const room = this.#currentRoom;
+    const { map = "", mode = room.mode, botLevel = room.botLevel } = settings;
+    const bots = settings.bots ?? room.seats.filter(({ bot }) => bot).length;
+    await this.call({ type: "ConfigureRoom", map, mode, bots, botLevel });
   }
-  removePlayer(_seat: number): Promise<void> {
-    return pending();
+
+  async removePlayer(seat: number): Promise<void> {
+    await this.call({ type: "RemovePlayer", seat });
   }
 
   /** Holds a direction, or with none stands still. Call it on change or on every frame. */
-  steer(_direction?: Direction): void {}
+  steer(direction?: Direction): void {
+    this.match.controls.steer(direction);
+  }
+
   /** Places a balloon. Returns whether one is expected to appear: false in the cooldown, say. */
   placeBalloon(): boolean {
-    return false;
+    return this.match.controls.place();
   }
-  useItem(): void {}
+
+  useItem(): void {
+    this.match.controls.use();
+  }
+
   /** What to draw now; undefined outside a room. `nowMs` is on the clock of `performance.now()`. */
-  view(_nowMs?: number): View | undefined {
-    return undefined;
+  view(nowMs: number = this.clock.now()): View | undefined {
+    return this.match.view(nowMs);
+  }
+
+  get #currentRoom(): t.Room {
+    if (this.room) return this.room;
+    throw new Refusal("outOfPlace", "Not in a room.");
+  }
+
+  async #enter(request: ClientMessageOut): Promise<t.Room> {
+    await this.call(request);
+    if (this.room) return this.room;
+    throw new Refusal("roomClosed", "The room closed as it was being joined.");
+  }
+
+  async #ask<T extends ServerMessage["type"]>(
+    request: ClientMessageOut,
+    type: T,
+  ): Promise<ServerMessageOf<T>[]> {
+    const replies = await this.call(request);
+    return replies.filter((reply): reply is ServerMessageOf<T> => reply.type === type);
   }
 }

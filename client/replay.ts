@@ -1,4 +1,16 @@
+import {
+  causeOf,
+  forEachFrame,
+  Refusal,
+  serverMessages,
+  TICK_MS,
+  TICKS_PER_FRAME,
+  TICKS_PER_SECOND,
+} from "../protocol/mod.ts";
 import { Emitter } from "./events.ts";
+import { Forecast } from "./match/forecast.ts";
+import { isMatchMessage, type MatchMessage, Mirror } from "./match/mirror.ts";
+import { sceneOf } from "./match/scene.ts";
 import type { MatchEvents, Results } from "./types.ts";
 import type { View } from "./view.ts";
 
@@ -7,20 +19,79 @@ export class Replay extends Emitter<MatchEvents> {
   /** It pauses by itself at the end. */
   paused = false;
   speed = 1;
-  readonly durationSeconds: number = 0;
+  readonly durationSeconds: number;
   readonly results?: Results;
+  /** What follows the Keyframe, in order, each due so many ticks after it. */
+  readonly #script: { dueTicks: number; message: MatchMessage }[];
+  #mirror: Mirror;
+  #played = 0;
+  #ticks = 0;
+  #viewedAtMs?: number;
 
   /** Throws a `Refusal` if the bytes are not a replay. */
-  constructor(_bytes: Uint8Array) {
+  constructor(bytes: Uint8Array) {
     super();
+    const [keyframe, ...messages] = readMessages(bytes);
+    if (keyframe?.type !== "Keyframe") {
+      throw new Refusal("malformed", "This is not a replay: it does not begin with a Keyframe.");
+    }
+    const mirror = this.#mirror = new Mirror(keyframe);
+    this.#script = messages.map((message) => {
+      // Motion is taken in a frame early, to have something to interpolate toward.
+      const early = message.type === "Motion" ? TICKS_PER_FRAME : 0;
+      return { dueTicks: mirror.tickOf(message) - keyframe.tick - early, message };
+    }).sort((a, b) => a.dueTicks - b.dueTicks);
+    this.durationSeconds = Math.max(this.#script.at(-1)?.dueTicks ?? 0, 0) / TICKS_PER_SECOND;
+    this.results = messages.find((message) => message.type === "Results");
   }
 
   get positionSeconds(): number {
-    return 0;
+    return this.#ticks / TICKS_PER_SECOND;
   }
-  seek(_seconds: number): void {}
+
+  seek(seconds: number): void {
+    this.#playTo(seconds * TICKS_PER_SECOND, false);
+  }
+
   /** Plays on by the time since the last call, and returns what to draw. */
-  view(_nowMs: number = performance.now()): View {
-    throw new Error("empty replay");
+  view(nowMs: number = performance.now()): View {
+    const elapsedMs = Math.max(nowMs - (this.#viewedAtMs ?? nowMs), 0);
+    this.#viewedAtMs = nowMs;
+    if (!this.paused) this.#playTo(this.#ticks + elapsedMs * this.speed / TICK_MS, true);
+    if (this.positionSeconds >= this.durationSeconds) this.paused = true;
+    const mirror = this.#mirror, tick = mirror.rules.tick + this.#ticks;
+    return sceneOf(new Forecast(mirror, [], -1), {
+      tick,
+      othersTick: tick,
+      stanceOf: (player) => player.track.at(tick, mirror.gaitOf(player)),
+    });
   }
+
+  #playTo(wanted: number, aloud: boolean): void {
+    const endTicks = Math.round(this.durationSeconds * TICKS_PER_SECOND);
+    const ticks = wanted > 0 ? Math.min(wanted, endTicks) : 0;
+    if (ticks < this.#ticks) {
+      this.#mirror = new Mirror(this.#mirror.rules);
+      this.#played = 0;
+    }
+    this.#ticks = ticks;
+    while (this.#script[this.#played]?.dueTicks <= this.#ticks) {
+      const { message } = this.#script[this.#played++];
+      this.#mirror.apply(message);
+      if (aloud) this.emit(message.type, message);
+    }
+  }
+}
+
+function readMessages(bytes: Uint8Array): MatchMessage[] {
+  const messages: MatchMessage[] = [];
+  try {
+    forEachFrame(bytes, (payload) => {
+      const message = serverMessages.read(payload);
+      if (message && isMatchMessage(message)) messages.push(message);
+    });
+  } catch (error) {
+    throw new Refusal("malformed", `This is not a replay: a frame ${causeOf(error)}.`);
+  }
+  return messages;
 }

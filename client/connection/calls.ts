@@ -1,0 +1,46 @@
+import { Refusal, type ServerMessage } from "../../protocol/mod.ts";
+
+interface Call extends PromiseWithResolvers<ServerMessage[]> {
+  replies: ServerMessage[];
+}
+
+const REPLIES: readonly ServerMessage["type"][] = ["Channels", "Rooms", "MapInfo"];
+
+/** Pairs lobby requests with their answers, which come in the order of the requests. */
+export class Calls {
+  readonly #pending: Call[] = [];
+  /** An Error that may belong to the oldest call. The next message tells. */
+  #held?: Refusal;
+
+  constructor(readonly onStrayError: (refusal: Refusal) => void) {}
+
+  /** The replies to the request that was just sent. */
+  expect(): Promise<ServerMessage[]> {
+    const call = { ...Promise.withResolvers<ServerMessage[]>(), replies: [] };
+    this.#pending.push(call);
+    return call.promise;
+  }
+
+  /** Looks at every message that arrives. */
+  take(message: ServerMessage): void {
+    const held = this.#held;
+    this.#held = undefined;
+    if (message.type === "Answered" && !message.ok) {
+      const refusal = held ?? new Refusal("unavailable", "The server refused the request.");
+      return this.#pending.shift()?.reject(refusal);
+    }
+    if (held) this.onStrayError(held);
+    if (message.type === "Answered") {
+      const call = this.#pending.shift();
+      call?.resolve(call.replies);
+    } else if (message.type === "Error") {
+      const refusal = Refusal.fromCode(message.code, message.message);
+      if (this.#pending.length > 0) this.#held = refusal;
+      else this.onStrayError(refusal);
+    } else if (REPLIES.includes(message.type)) this.#pending[0]?.replies.push(message);
+  }
+
+  rejectAll(reason: Refusal): void {
+    for (const call of this.#pending.splice(0)) call.reject(reason);
+  }
+}

@@ -1,0 +1,205 @@
+import {
+  type ByteStream,
+  type Cancel,
+  causeOf,
+  type ClientMessageOut,
+  clientMessages,
+  type Clock,
+  forEachFrame,
+  FrameSplitter,
+  type Input,
+  LIMITS,
+  PROTOCOL_VERSION,
+  type Reader,
+  Refusal,
+  type ServerMessage,
+  type ServerMessageOf,
+  serverMessages,
+  type Transport,
+} from "../../protocol/mod.ts";
+import { Path, type PathOwner } from "../datagrams/path.ts";
+import { datagramsFor } from "../datagrams/sockets.ts";
+import type { ClientOptions, DatagramDialer } from "../types.ts";
+import { Calls } from "./calls.ts";
+import { Heartbeat } from "./heartbeat.ts";
+import { hostOf } from "./platform.ts";
+import { dialStream, isWebSocket } from "./sockets.ts";
+
+export interface ConnectionListener {
+  message(message: ServerMessage): void;
+  /** Everything that arrived together has been given to `message`. */
+  delivered(): void;
+  /** An Error that answers no call. */
+  error(refusal: Refusal): void;
+  pathChanged(): void;
+  /** Called once, but not for `close()`. */
+  closed(reason: Refusal): void;
+}
+
+/** One stream to a gateway, from dialling until it closes, with the datagram path beside it. */
+export class Connection implements PathOwner {
+  readonly #calls = new Calls((refusal) => this.listener.error(refusal));
+  readonly #datagrams?: DatagramDialer;
+  readonly #cancelDeadline: Cancel;
+  #stream?: ByteStream;
+  #heartbeat?: Heartbeat;
+  #path?: Path;
+  #helloAtMs = 0;
+  /** Set while the last message was an Error, which is then the reason for a close. */
+  #lastWord?: Refusal;
+  #closed = false;
+
+  constructor(
+    readonly url: URL,
+    readonly clock: Clock,
+    options: Pick<ClientOptions, "dial" | "datagrams">,
+    hello: { name: string; token: string },
+    readonly listener: ConnectionListener,
+  ) {
+    this.#datagrams = (options.datagrams ?? datagramsFor(url)) || undefined;
+    this.#cancelDeadline = clock.after(
+      LIMITS.helloMs,
+      () => this.#fail(new Refusal("timedOut", `${url.host} did not answer.`)),
+    );
+    this.#open(options.dial ?? dialStream, hello).catch((error) => this.#fail(refusalOf(error)));
+  }
+
+  get roundTripMs(): number {
+    return this.#heartbeat?.roundTripMs ?? 0;
+  }
+
+  /** Whether datagrams have been lost lately. */
+  get isLossy(): boolean {
+    return this.#path?.isLossy ?? false;
+  }
+
+  get transport(): Transport {
+    if (this.#path?.live) return this.#datagrams!.transport;
+    return isWebSocket(this.url) ? "websocket" : "tcp";
+  }
+
+  send(message: ClientMessageOut): void {
+    if (!this.#closed) this.#stream?.write(clientMessages.encode(message));
+  }
+
+  /** Sends a lobby request, and resolves with the messages that answer it. */
+  call(request: ClientMessageOut): Promise<ServerMessage[]> {
+    // An input still being repeated must not land in the next room.
+    if (request.type === "LeaveRoom") this.#path?.flushInputs();
+    this.send(request);
+    return this.#calls.expect();
+  }
+
+  sendInput(input: Input): void {
+    if (this.#path) this.#path.sendInput(input);
+    else this.send({ type: "PlayerSync", ...input });
+  }
+
+  remeasure(): void {
+    this.#heartbeat?.hurry();
+  }
+
+  close(reason: Refusal): void {
+    if (this.#closed) return;
+    this.#closed = true;
+    this.#cancelDeadline();
+    this.#heartbeat?.stop();
+    this.#path?.close();
+    this.#stream?.end();
+    this.#calls.rejectAll(reason);
+  }
+
+  takeFrames(frames: Uint8Array): void {
+    forEachFrame(frames, (payload) => this.#takeFrame(payload));
+  }
+
+  pathChanged(): void {
+    this.listener.pathChanged();
+  }
+
+  async #open(dial: typeof dialStream, hello: { name: string; token: string }): Promise<void> {
+    const greeting = clientMessages.encode({ type: "Hello", version: PROTOCOL_VERSION, ...hello });
+    const stream = await dial(this.url);
+    if (this.#closed) return stream.destroy();
+    const splitter = new FrameSplitter(
+      LIMITS.serverChunkBytes,
+      LIMITS.frameBytes,
+      (payload) => this.#takeFrame(payload),
+    );
+    this.#stream = stream;
+    stream.listen({
+      data: (bytes) =>
+        this.#deliver(() => {
+          splitter.push(bytes);
+          this.#heartbeat?.heard();
+        }),
+      closed: () =>
+        this.#fail(this.#lastWord ?? new Refusal("unavailable", "The connection was lost.")),
+    });
+    this.#helloAtMs = this.clock.now();
+    stream.write(greeting);
+  }
+
+  #deliver(read: () => void): void {
+    try {
+      read();
+      if (!this.#closed) this.listener.delivered();
+    } catch (error) {
+      this.#fail(new Refusal("malformed", `The server cannot be understood: ${causeOf(error)}`));
+    }
+  }
+
+  #takeFrame(payload: Reader): void {
+    const message = this.#closed ? undefined : serverMessages.read(payload);
+    if (!message) return;
+    if (message.type === "Batch") return this.#path?.takeBatch(message.index, message.frames);
+    this.#lastWord = message.type === "Error"
+      ? Refusal.fromCode(message.code, message.message)
+      : undefined;
+    if (!this.#heartbeat) {
+      if (this.#lastWord) return this.#fail(this.#lastWord);
+      if (message.type !== "Welcome") return;
+      this.#welcomed();
+    }
+    if (message.type === "Pong") this.#heartbeat?.takePong(message.nonce);
+    if (message.type === "DatagramOffer") this.#openPath(message);
+    this.#calls.take(message);
+    if (!this.#closed) this.listener.message(message);
+  }
+
+  #welcomed(): void {
+    this.#cancelDeadline();
+    this.#heartbeat = new Heartbeat(
+      this.clock,
+      (ping) => this.send(ping),
+      this.clock.now() - this.#helloAtMs,
+      () => this.#fail(new Refusal("timedOut", "The server has gone silent.")),
+    );
+    if (!this.#datagrams) return;
+    this.call({ type: "OpenDatagrams", transport: this.#datagrams.transport }).catch(stayOnStream);
+  }
+
+  #openPath(offer: ServerMessageOf<"DatagramOffer">): void {
+    if (this.#path || !this.#datagrams) return;
+    const path = this.#path = new Path(offer, this);
+    const { port, certificateHash } = offer;
+    this.#datagrams.dial(
+      { hostname: hostOf(this.url), port, certificateHash },
+      (datagram) => this.#deliver(() => path.receive(datagram)),
+    ).then((link) => path.attach(link), stayOnStream);
+  }
+
+  #fail(reason: Refusal): void {
+    if (this.#closed) return;
+    this.#stream?.destroy();
+    this.close(reason);
+    this.listener.closed(reason);
+  }
+}
+
+/** Datagrams are a bonus: where they are off or blocked, the stream carries everything. */
+function stayOnStream(): void {}
+
+function refusalOf(error: unknown): Refusal {
+  return error instanceof Refusal ? error : new Refusal("unavailable", causeOf(error));
+}

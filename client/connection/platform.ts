@@ -1,0 +1,19 @@
+interface BuiltIns {
+  "node:dgram": typeof import("node:dgram");
+  "node:dns/promises": typeof import("node:dns/promises");
+  "node:net": typeof import("node:net");
+  "node:tls": typeof import("node:tls");
+}
+
+/** A module of Node or Deno, loaded without an import so that no bundler follows it. */
+export function builtIn<Name extends keyof BuiltIns>(name: Name): BuiltIns[Name] {
+  const { process } = globalThis as { process?: { getBuiltinModule?(name: string): unknown } };
+  const module = process?.getBuiltinModule?.(name);
+  if (!module) throw new Error("TCP and UDP need Deno, or Node 22.3 or later; use ws:// here");
+  return module as BuiltIns[Name];
+}
+
+/** Without the brackets around an IPv6 address. */
+export function hostOf(url: URL): string {
+  return url.hostname.replace(/^\[|\]$/g, "");
+}

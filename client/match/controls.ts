@@ -1,0 +1,104 @@
+import {
+  type Cancel,
+  type Clock,
+  type Direction,
+  INPUT,
+  type Input,
+  LIMITS,
+  TICK_MS,
+} from "../../protocol/mod.ts";
+import type { Prediction } from "./prediction.ts";
+import type { Timeline } from "./timeline.ts";
+
+/** Inputs further ahead than this were not hurried there: the clock has been set back since. */
+const CROWDED_TICKS = 15;
+
+/** Turns the player's wishes into inputs: on change only, and at most one for each tick. */
+export class Controls {
+  #held = 0;
+  #prediction?: Prediction;
+  /** The direction that the server was last told. Undefined if it may hold another. */
+  #told?: number;
+  #lastTick = 0;
+  #lastUseTick = 0;
+  #cancelRetry?: Cancel;
+
+  constructor(
+    readonly clock: Clock,
+    readonly timeline: Timeline,
+    readonly send: (input: Input) => void,
+  ) {}
+
+  /** Starts over with a new Keyframe's prediction, or without a seat in a match, with none. */
+  drive(prediction: Prediction | undefined): void {
+    this.#prediction = prediction;
+    this.#told = undefined;
+    this.#lastTick = this.#lastUseTick = 0;
+    this.catchUp();
+  }
+
+  steer(direction: Direction | undefined): void {
+    this.#held = direction ? INPUT[direction] : 0;
+    this.catchUp();
+  }
+
+  /** Sends the held direction if the server lacks it, as after a pause. */
+  catchUp(): void {
+    this.#cancelRetry?.();
+    this.#cancelRetry = undefined;
+    const prediction = this.#active;
+    if (!prediction || this.#held === this.#told) return;
+    const tick = this.#freeTick;
+    const waitTicks = tick - this.#nextTick;
+    // Changes that come faster than ticks would push every later input further back.
+    if (waitTicks > 1 && waitTicks < CROWDED_TICKS) {
+      this.#cancelRetry = this.clock.after(TICK_MS, () => this.catchUp());
+    } else this.#send(prediction, tick, 0);
+  }
+
+  place(): boolean {
+    const prediction = this.#active, tick = this.#freeTick;
+    if (!prediction || tick <= prediction.mirror.rules.startTick) return false;
+    if (prediction.isCoolingDown(tick)) return false;
+    prediction.addInput(this.#dueTick(tick), this.#held);
+    const expected = prediction.place(tick);
+    // The server may know better, after an item that this client has not heard of yet.
+    if (expected || tick === this.#nextTick) this.#send(prediction, tick, INPUT.place);
+    return expected;
+  }
+
+  use(): void {
+    const prediction = this.#active;
+    if (!prediction || this.#lastUseTick >= this.#nextTick) return;
+    this.#lastUseTick = this.#freeTick;
+    this.#send(prediction, this.#lastUseTick, INPUT.use);
+  }
+
+  get #active(): Prediction | undefined {
+    const prediction = this.#prediction;
+    const over = prediction?.mirror.phase === "results" || prediction?.player.status === "out";
+    return over || this.timeline.stopped ? undefined : prediction;
+  }
+
+  get #nextTick(): number {
+    return Math.floor(this.timeline.ownTick(this.clock.now())) + 1;
+  }
+
+  /** The server drops an input that is not for a later tick than the last. */
+  get #freeTick(): number {
+    return Math.max(this.#nextTick, this.#lastTick + 1);
+  }
+
+  /** The server brings an input from far ahead into its window. */
+  #dueTick(tick: number): number {
+    return Math.min(tick, this.#nextTick + LIMITS.inputLeadTicks);
+  }
+
+  #send(prediction: Prediction, tick: number, action: number): void {
+    const { x, y } = prediction.at(tick - 1);
+    prediction.addInput(this.#dueTick(tick), this.#held);
+    this.#told = this.#held;
+    this.#lastTick = tick;
+    this.send({ sequenceId: tick, posX: x, posY: y, inputBits: this.#held | action });
+  }
+}

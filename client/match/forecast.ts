@@ -1,0 +1,52 @@
+import { type Board, isSolid, tileAt, TILES, traceBlast } from "../../protocol/mod.ts";
+import { type Balloon, isAt, type Mirror, setTile } from "./mirror.ts";
+import { keyOf, type Splash, splashesOf } from "./water.ts";
+
+/** One of this player's own balloons that the server has not announced yet. */
+export interface Guess extends Balloon {
+  placeTick: number;
+}
+
+/** The board once every fuse that ends by `untilTick` has burnt down, chains included. */
+export class Forecast implements Board {
+  readonly width: number;
+  readonly height: number;
+  readonly tiles: Board["tiles"];
+  /** Those that are left. */
+  balloons: Balloon[];
+  readonly water: Splash[] = [];
+  /** The ticks of the foreseen bursts, in order. */
+  readonly burstTicks: number[] = [];
+  /** For each tile that a foreseen burst clears, the tick of that burst. */
+  readonly #clearedAt = new Map<number, number>();
+
+  constructor(readonly mirror: Mirror, readonly unconfirmed: Guess[], untilTick: number) {
+    this.width = mirror.width;
+    this.height = mirror.height;
+    this.tiles = [...mirror.tiles];
+    this.balloons = [...mirror.balloons, ...unconfirmed];
+    while (this.balloons.length > 0) {
+      const tick = Math.min(...this.balloons.map(({ burstTick }) => burstTick));
+      if (tick > untilTick) break;
+      this.#burst(tick);
+    }
+  }
+
+  /** Whether a tile stops the move of `tick`. A tick's moves come before its placing and bursts. */
+  isBlocked(x: number, y: number, tick: number): boolean {
+    const here = isAt({ x, y });
+    if (tick > (this.#clearedAt.get(keyOf(x, y)) ?? Infinity)) return false;
+    return isSolid(tileAt(this.mirror, x, y)) || this.mirror.balloons.some(here) ||
+      this.unconfirmed.some((guess) => here(guess) && guess.placeTick < tick);
+  }
+
+  #burst(tick: number): void {
+    const origins = this.balloons.filter(({ burstTick }) => burstTick === tick);
+    const { balloons, wet, broken } = traceBlast(this, this.balloons, origins);
+    this.balloons = this.balloons.filter((balloon) => !balloons.includes(balloon));
+    for (const block of broken) setTile(this, block, TILES.floor);
+    for (const { x, y } of [...balloons, ...broken]) this.#clearedAt.set(keyOf(x, y), tick);
+    this.water.push(...splashesOf(wet, balloons, tick));
+    this.burstTicks.push(tick);
+  }
+}

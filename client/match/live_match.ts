@@ -1,0 +1,164 @@
+import type { Clock, Input, Point, ServerMessageOf } from "../../protocol/mod.ts";
+import type { View } from "../view.ts";
+import { Controls } from "./controls.ts";
+import { Forecast } from "./forecast.ts";
+import { type MatchMessage, Mirror, type Player } from "./mirror.ts";
+import { Prediction } from "./prediction.ts";
+import { sceneOf } from "./scene.ts";
+import { Smoothing } from "./smoothing.ts";
+import { type Network, Timeline } from "./timeline.ts";
+import type { Stance } from "./track.ts";
+
+export interface Uplink extends Network {
+  sendInput(input: Input): void;
+  /** Asks for the round trip to be measured again soon. */
+  remeasure(): void;
+}
+
+interface Ticks {
+  tick: number;
+  othersTick: number;
+}
+
+/** A room's feed as it arrives, turned into something to draw at any instant. */
+export class LiveMatch {
+  readonly controls: Controls;
+  mirror?: Mirror;
+  readonly #timeline = new Timeline();
+  #uplink?: Uplink;
+  #seat?: number;
+  #prediction?: Prediction;
+  #smoothing: Smoothing[] = [];
+  /** Where everyone stood before the messages that are arriving now. */
+  #before?: Ticks & { points: Point[] };
+
+  constructor(readonly clock: Clock) {
+    this.controls = new Controls(clock, this.#timeline, (input) => this.#uplink?.sendInput(input));
+  }
+
+  /** A room was entered, or entered again. Its Keyframe follows. */
+  enter(seat: number | undefined, uplink: Uplink): void {
+    this.interrupt();
+    this.#seat = seat;
+    this.#uplink = uplink;
+  }
+
+  /** Holds the picture still until the next Keyframe. */
+  interrupt(): void {
+    this.#timeline.stop(0, this.clock.now());
+    this.controls.drive(undefined);
+  }
+
+  leave(): void {
+    this.interrupt();
+    this.mirror =
+      this.#prediction =
+      this.#before =
+      this.#uplink =
+        undefined;
+  }
+
+  /** Returns whether the message was news. */
+  take(message: MatchMessage): boolean {
+    const { mirror } = this, uplink = this.#uplink, timeline = this.#timeline;
+    if (!uplink) return false;
+    const now = this.clock.now();
+    if (message.type === "Keyframe") {
+      this.#begin(message, now, uplink);
+      return true;
+    }
+    if (!mirror || mirror.isStale(message)) return false;
+    this.#before ??= this.#snapshot(mirror, now);
+    mirror.apply(message);
+
+    if (message.type === "BalloonPlaced") this.#prediction?.confirm(message);
+    else if (message.type === "Paused" && message.pause !== "none") {
+      timeline.stop(message.tick, now);
+    } else if (message.type === "Paused") {
+      timeline.restart();
+      timeline.sample(message.tick, now, uplink);
+      this.controls.catchUp();
+    } else if (message.type === "Motion" && !timeline.stopped) {
+      if (this.#prediction?.missedInput) {
+        timeline.inputWasLate();
+        uplink.remeasure();
+      }
+      timeline.sample(mirror.motionTick, now, uplink);
+    }
+    return true;
+  }
+
+  /**
+   * Ends a run of messages that arrived together, smoothing over what they changed. Returns how
+   * far they moved this player's predicted position, in units.
+   */
+  settle(): number {
+    const { mirror } = this, before = this.#before, now = this.clock.now();
+    if (!mirror || !this.#uplink) return 0;
+    if (!before) {
+      this.#timeline.tune(now, this.#uplink);
+      return 0;
+    }
+    this.#before = undefined;
+    let correction = 0;
+    mirror.players.forEach((player, i) => {
+      const was = before.points[i], is = this.#stanceOf(mirror, player, before);
+      this.#smoothing[player.seat].absorb(was, is, now);
+      if (player.seat === this.#seat) correction = Math.hypot(was.x - is.x, was.y - is.y);
+    });
+    return correction;
+  }
+
+  view(nowMs: number): View | undefined {
+    const { mirror } = this;
+    if (!mirror) return undefined;
+    const ticks = this.#ticksAt(nowMs);
+    // No fuse burns down in a room that stands still, or in a match that is over.
+    const burning = mirror.phase !== "results" && !this.#timeline.stopped;
+    const untilTick = burning ? ticks.tick : -1;
+    return sceneOf(this.#prediction?.forecast(untilTick) ?? new Forecast(mirror, [], untilTick), {
+      ...ticks,
+      seat: this.#seat,
+      stanceOf: (player) => {
+        const stance = this.#stanceOf(mirror, player, ticks);
+        const offset = this.#smoothing[player.seat].offset(nowMs);
+        return { ...stance, x: stance.x + offset.x, y: stance.y + offset.y };
+      },
+    });
+  }
+
+  #begin(keyframe: ServerMessageOf<"Keyframe">, nowMs: number, network: Network): void {
+    const timeline = this.#timeline;
+    const mirror = this.mirror = new Mirror(keyframe);
+    if (timeline.stopped) timeline.restart();
+    timeline.sample(keyframe.tick, nowMs, network);
+    if (keyframe.pause !== "none") timeline.stop(keyframe.tick, nowMs);
+    for (const { seat } of mirror.players) this.#smoothing[seat] = new Smoothing();
+    const me = mirror.playerIn(this.#seat);
+    this.#before = undefined;
+    this.#prediction = me && new Prediction(mirror, me);
+    this.controls.drive(this.#prediction);
+  }
+
+  #ticksAt(nowMs: number): Ticks {
+    const timeline = this.#timeline;
+    return {
+      // A spectator has no input to lead with.
+      tick: this.#seat === undefined ? timeline.arrivalTick(nowMs) : timeline.ownTick(nowMs),
+      othersTick: timeline.othersTick(nowMs),
+    };
+  }
+
+  #snapshot(mirror: Mirror, nowMs: number): Ticks & { points: Point[] } {
+    const { tick, othersTick } = this.#ticksAt(nowMs);
+    // A whole tick, which an input made by a listener in the meantime cannot reach back to.
+    const ticks = { tick: Math.floor(tick), othersTick };
+    return { ...ticks, points: mirror.players.map((p) => this.#stanceOf(mirror, p, ticks)) };
+  }
+
+  #stanceOf(mirror: Mirror, player: Player, { tick, othersTick }: Ticks): Stance {
+    return player === this.#prediction?.player
+      ? this.#prediction.at(tick)
+      : player.track.at(othersTick, mirror.gaitOf(player));
+  }
+}

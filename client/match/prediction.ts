@@ -1,0 +1,124 @@
+import {
+  directionOf,
+  move,
+  type ServerMessageOf,
+  tileAt,
+  tileOf,
+  TILES,
+} from "../../protocol/mod.ts";
+import { Forecast, type Guess } from "./forecast.ts";
+import { isAt, type Mirror, type Player } from "./mirror.ts";
+import { between, type Stance } from "./track.ts";
+
+/** With no word from the server, the player walks on for two seconds and then waits. */
+const MAX_WALK_TICKS = 120;
+/** A balloon is taken as refused once news from this long after it has come without it, */
+const REFUSED_TICKS = 15;
+/** or when nothing at all has come for this long. */
+const UNANSWERED_TICKS = 90;
+const KEPT_INPUTS = 128;
+
+/** This player's own future: the server's last word, with the inputs since then played over it. */
+export class Prediction {
+  /** In tick order. The first may be from before the last Motion: it is what was held then. */
+  readonly #inputs: { tick: number; bits: number }[] = [];
+  #guesses: Guess[] = [];
+  #nextGuessId = -1;
+  #nextPlaceTick = 0;
+
+  constructor(readonly mirror: Mirror, readonly player: Player) {}
+
+  addInput(tick: number, bits: number): void {
+    const inputs = this.#inputs;
+    // Only after the clock was set back is an earlier input due later than this one.
+    for (const input of inputs) input.tick = Math.min(input.tick, tick);
+    inputs.push({ tick, bits });
+    while (inputs.length > KEPT_INPUTS || inputs[1]?.tick <= this.mirror.motionTick) inputs.shift();
+  }
+
+  /** Whether the last Motion shows that the server had not yet seen an input meant for it. */
+  get missedInput(): boolean {
+    const { tick, facing } = this.player.track.latest;
+    const direction = directionOf(this.#bitsAt(tick));
+    return direction !== undefined && direction !== facing && tick === this.mirror.motionTick;
+  }
+
+  forecast(untilTick: number): Forecast {
+    return new Forecast(this.mirror, this.#guessesAt(untilTick), untilTick);
+  }
+
+  isCoolingDown(tick: number): boolean {
+    return tick < this.#nextPlaceTick;
+  }
+
+  /** Follows the server's rule for a press on `tick`. Returns whether a balloon appears. */
+  place(tick: number): boolean {
+    const { mirror, player: { seat, range, status, balloons } } = this;
+    const body = this.at(tick);
+    const x = tileOf(body.x), y = tileOf(body.y);
+    const standing = this.forecast(tick - 1).balloons;
+    const own = standing.filter((balloon) => balloon.seat === seat).length;
+    if (status !== "alive" || own >= balloons || standing.some(isAt({ x, y }))) return false;
+    const burstTick = tick + (tileAt(mirror, x, y) === TILES.spikes ? 0 : mirror.rules.fuseTicks);
+    const id = this.#nextGuessId--;
+    this.#guesses = this.#guessesAt(tick);
+    this.#guesses.push({ id, seat, x, y, range, burstTick, placeTick: tick, slides: [] });
+    this.#nextPlaceTick = tick + mirror.rules.placeCooldownTicks;
+    return true;
+  }
+
+  /** Drops the guess that an announced balloon stands for, wherever it really landed. */
+  confirm(placed: ServerMessageOf<"BalloonPlaced">): void {
+    if (placed.seat !== this.player.seat) return;
+    const open = this.#guessesAt(placed.tick);
+    const guess = open.find(isAt(placed)) ?? open.find(({ placeTick }) => placeTick <= placed.tick);
+    this.#guesses = open.filter((other) => other !== guess);
+  }
+
+  /** Where the player is at a tick, which may be fractional. */
+  at(tick: number): Stance {
+    const forecast = this.forecast(Math.ceil(tick));
+    const from = this.#walk(Math.floor(tick), forecast);
+    const to = this.#walk(Math.ceil(tick), forecast);
+    return { ...to, ...between(from, to, tick % 1) };
+  }
+
+  #walk(untilTick: number, forecast: Forecast): Stance {
+    const { x, y, facing, moving, tick: fixTick } = this.player.track.latest;
+    const { speed, slideUnits } = this.mirror.gaitOf(this.player);
+    const body = { x, y, facing, moving };
+    // An event with no Motion beside it says that nobody has stirred up to its tick.
+    const knownTick = moving ? fixTick : this.mirror.heardTick;
+    let tick = Math.max(knownTick, this.mirror.rules.startTick) + 1;
+    const blocked = (x: number, y: number): boolean => forecast.isBlocked(x, y, tick);
+    for (let walked = 0; tick <= untilTick;) {
+      const direction = directionOf(this.#bitsAt(tick));
+      body.facing = direction ?? body.facing;
+      body.moving = direction !== undefined && walked < MAX_WALK_TICKS &&
+        move(body, direction, speed, slideUnits, blocked);
+      if (body.moving) {
+        tick++;
+        walked++;
+      } else {
+        // The last Motion may be minutes old, so skip to whatever could set the player going.
+        const input = this.#inputs.find((input) => input.tick > tick)?.tick ?? Infinity;
+        const burst = forecast.burstTicks.find((burstTick) => burstTick >= tick) ?? Infinity;
+        tick = Math.min(input, burst + 1);
+      }
+    }
+    return body;
+  }
+
+  #guessesAt(tick: number): Guess[] {
+    const { heardTick, phase } = this.mirror;
+    return phase === "results"
+      ? []
+      : this.#guesses.filter(({ placeTick }) =>
+        heardTick < placeTick + REFUSED_TICKS && tick < placeTick + UNANSWERED_TICKS
+      );
+  }
+
+  #bitsAt(tick: number): number {
+    return this.#inputs.findLast((input) => input.tick <= tick)?.bits ?? 0;
+  }
+}

@@ -1,0 +1,82 @@
+import { TICKS_PER_SECOND } from "../../protocol/mod.ts";
+import type { BalloonView, PlayerView, View, WaterView } from "../view.ts";
+import type { Forecast } from "./forecast.ts";
+import type { Balloon, Mirror, Player } from "./mirror.ts";
+import type { Stance } from "./track.ts";
+import { keyOf } from "./water.ts";
+
+/** How long a kicked balloon takes over a tile, by the default rules. */
+const SLIDE_TICKS = 5;
+
+export interface Moment {
+  tick: number;
+  othersTick: number;
+  seat?: number;
+  stanceOf(player: Player): Stance;
+}
+
+/** What to draw. It shares nothing that changes later, so a caller may keep it. */
+export function sceneOf(forecast: Forecast, moment: Moment): View {
+  const { mirror, width, height, tiles } = forecast;
+  const { tick, othersTick } = moment;
+  const { phase, pause, endTick } = mirror;
+  const players = mirror.players.map((player) => playerView(mirror, player, moment));
+  const washed = new Set(forecast.water.map(({ x, y }) => keyOf(x, y)));
+  return {
+    width,
+    height,
+    tiles,
+    tick,
+    othersTick,
+    phase,
+    pause,
+    secondsLeft: Math.max(endTick - Math.max(tick, mirror.rules.tick), 0) / TICKS_PER_SECOND,
+    players,
+    me: players.find(({ seat }) => seat === moment.seat),
+    balloons: forecast.balloons.map((balloon) => balloonView(mirror, balloon, moment)),
+    water: waterViews(forecast, tick),
+    items: mirror.items.filter(({ x, y }) => !washed.has(keyOf(x, y))).map(({ x, y, item }) => (
+      { x, y, item }
+    )),
+  };
+}
+
+function playerView(mirror: Mirror, player: Player, { tick, stanceOf }: Moment): PlayerView {
+  const { track: _, untilTick, ...condition } = player;
+  const { x, y, facing, moving } = stanceOf(player);
+  const trapped = player.status === "trapped";
+  return {
+    ...condition,
+    x,
+    y,
+    facing,
+    moving: moving && mirror.phase !== "results" && mirror.pause === "none",
+    bubble: trapped ? share(1 - (untilTick - tick) / mirror.rules.bubbleTicks) : 0,
+    shielded: player.status === "alive" && untilTick > tick,
+  };
+}
+
+function balloonView(mirror: Mirror, balloon: Balloon, { tick, othersTick }: Moment): BalloonView {
+  const { id, seat, x, y, range } = balloon;
+  let drawX = x, drawY = y;
+  for (const slide of balloon.slides) {
+    const left = 1 - share((othersTick - slide.tick) / SLIDE_TICKS);
+    drawX -= slide.x * left;
+    drawY -= slide.y * left;
+  }
+  const fuse = share(1 - (balloon.burstTick - tick) / mirror.rules.fuseTicks);
+  return { id, seat, x, y, range, fuse, drawX, drawY };
+}
+
+function waterViews({ mirror, water }: Forecast, tick: number): WaterView[] {
+  const newest = new Map<number, WaterView>();
+  for (const { burstTick, ...splash } of [...mirror.water, ...water]) {
+    const age = share((tick - burstTick) / mirror.rules.waterTicks);
+    if (age < 1) newest.set(keyOf(splash.x, splash.y), { ...splash, age });
+  }
+  return [...newest.values()];
+}
+
+function share(value: number): number {
+  return value > 0 ? Math.min(value, 1) : 0;
+}

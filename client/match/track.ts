@@ -1,0 +1,80 @@
+import {
+  type Direction,
+  move,
+  type Obstacles,
+  type Point,
+  TICKS_PER_FRAME,
+} from "../../protocol/mod.ts";
+
+export interface Stance extends Point {
+  facing: Direction;
+  moving: boolean;
+}
+
+export interface Fix extends Stance {
+  tick: number;
+}
+
+/** How a player moves: `move`'s last three arguments. */
+export interface Gait {
+  speed: number;
+  slideUnits: number;
+  blocked: Obstacles;
+}
+
+/** A fifth of a second. A guess that runs on any longer is more often wrong than right. */
+export const RECKONING_TICKS = 12;
+const KEPT_FIXES = 16;
+
+/** Where one player has been, by the server's word. */
+export class Track {
+  readonly #fixes: Fix[];
+
+  constructor(first: Fix) {
+    this.#fixes = [first];
+  }
+
+  get latest(): Fix {
+    return this.#fixes.at(-1)!;
+  }
+
+  add(fix: Fix): void {
+    if (this.#fixes.push(fix) > KEPT_FIXES) this.#fixes.shift();
+  }
+
+  /** Interpolated between fixes, and reckoned past the last. It depends on `tick` alone. */
+  at(tick: number, gait: Gait): Stance {
+    const index = this.#fixes.findLastIndex((fix) => fix.tick <= tick);
+    if (index < 0) return this.#fixes[0];
+    const from = this.#fixes[index], to = this.#fixes[index + 1];
+    if (!to) return reckon(from, Math.min(tick - from.tick, RECKONING_TICKS), gait);
+
+    // No frames come while everyone stands still, so a walk after a gap began near its end.
+    const walkTicks = distance(from, to) / Math.max(gait.speed, 1);
+    const startTick = from.moving
+      ? from.tick
+      : Math.max(from.tick, to.tick - Math.max(TICKS_PER_FRAME, walkTicks));
+    if (tick <= startTick) return from;
+    const share = (tick - startTick) / (to.tick - startTick);
+    return { ...between(from, to, share), facing: to.facing, moving: walkTicks > 0 };
+  }
+}
+
+/** Walks on through the shared movement function, which stops at walls. */
+function reckon(from: Fix, ticks: number, { speed, slideUnits, blocked }: Gait): Stance {
+  if (!from.moving) return from;
+  const { facing } = from;
+  const body = { x: from.x, y: from.y };
+  for (let i = 1; i <= ticks; i++) move(body, facing, speed, slideUnits, blocked);
+  const next = { ...body };
+  const moving = move(next, facing, speed, slideUnits, blocked) && ticks < RECKONING_TICKS;
+  return { ...between(body, next, ticks % 1), facing, moving };
+}
+
+export function between(from: Point, to: Point, share: number): Point {
+  return { x: from.x + (to.x - from.x) * share, y: from.y + (to.y - from.y) * share };
+}
+
+function distance(a: Point, b: Point): number {
+  return Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
+}
