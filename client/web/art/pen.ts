@@ -1,0 +1,121 @@
+/// <reference lib="dom" />
+/** The few strokes that all the art is made of. A tile is 100 across, with (0, 0) at its centre. */
+
+export type Pen = CanvasRenderingContext2D;
+
+export const TILE = 100;
+export const INK = "#1b2a55";
+export const WHITE = "#fff";
+const FONT = 'ui-rounded, Nunito, "Trebuchet MS", system-ui, sans-serif';
+const OUTLINE = 4.5;
+
+const paths = new Map<string, Path2D>();
+
+/** SVG path data, parsed once. Only constant strings belong here. */
+function parsed(data: string): Path2D {
+  if (!paths.has(data)) paths.set(data, new Path2D(data));
+  return paths.get(data)!;
+}
+
+function paint(pen: Pen, path: Path2D, fill: string, outline: number): void {
+  pen.fillStyle = fill;
+  pen.fill(path);
+  if (outline > 0) stroke(pen, path, INK, outline);
+}
+
+function stroke(pen: Pen, path: Path2D, colour: string, width: number): void {
+  pen.strokeStyle = colour;
+  pen.lineWidth = width;
+  pen.lineCap = pen.lineJoin = "round";
+  pen.stroke(path);
+}
+
+export function shape(pen: Pen, data: string, fill: string, outline = OUTLINE): void {
+  paint(pen, parsed(data), fill, outline);
+}
+
+export function line(pen: Pen, data: string, colour = INK, width = OUTLINE): void {
+  stroke(pen, parsed(data), colour, width);
+}
+
+/** A thick line with an outline. */
+export function tube(pen: Pen, data: string, colour: string, width: number): void {
+  line(pen, data, INK, width + OUTLINE * 2);
+  line(pen, data, colour, width);
+}
+
+function ellipse(x: number, y: number, radiusX: number, radiusY: number): Path2D {
+  const path = new Path2D();
+  path.ellipse(x, y, radiusX, radiusY, 0, 0, Math.PI * 2);
+  return path;
+}
+
+export function oval(
+  pen: Pen,
+  x: number,
+  y: number,
+  radiusX: number,
+  radiusY: number,
+  fill: string,
+  outline = OUTLINE,
+): void {
+  paint(pen, ellipse(x, y, radiusX, radiusY), fill, outline);
+}
+
+export function dot(pen: Pen, x: number, y: number, radius: number, fill: string): void {
+  oval(pen, x, y, radius, radius, fill, 0);
+}
+
+export function ring(pen: Pen, radius: number, colour: string, width: number, share = 1): void {
+  const path = new Path2D();
+  path.arc(0, 0, radius, -Math.PI / 2, Math.PI * (2 * share - 0.5));
+  stroke(pen, path, colour, width);
+}
+
+export function slab(
+  pen: Pen,
+  [x, y, width, height]: readonly [number, number, number, number],
+  radius: number,
+  fill: string,
+  outline = OUTLINE,
+): void {
+  const path = new Path2D();
+  path.roundRect(x, y, width, height, radius);
+  paint(pen, path, fill, outline);
+}
+
+export function shadow(pen: Pen, y: number, radius: number): void {
+  oval(pen, 0, y, radius, radius * 0.36, "#1b2a5530", 0);
+}
+
+/** Outlined words, centred on the origin, and squeezed if wider than `maxWidth`. */
+export function words(pen: Pen, text: string, size: number, fill: string, maxWidth = 500): void {
+  pen.font = `800 ${size}px ${FONT}`;
+  pen.textAlign = "center";
+  pen.textBaseline = "middle";
+  pen.lineJoin = "round";
+  pen.lineWidth = size * 0.3;
+  pen.strokeStyle = INK;
+  pen.strokeText(text, 0, 0, maxWidth);
+  pen.fillStyle = fill;
+  pen.fillText(text, 0, 0, maxWidth);
+}
+
+/** Draws with the origin at (x, y), and puts the pen back as it was. */
+export function at(pen: Pen, x: number, y: number, draw: () => void, scale = 1): void {
+  pen.save();
+  pen.translate(x, y);
+  pen.scale(scale, scale);
+  draw();
+  pen.restore();
+}
+
+/** Draws the right half of something, and its reflection. */
+export function mirrored(pen: Pen, draw: (side: number) => void): void {
+  for (const side of [1, -1]) {
+    pen.save();
+    pen.scale(side, 1);
+    draw(side);
+    pen.restore();
+  }
+}

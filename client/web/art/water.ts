@@ -1,0 +1,105 @@
+/** Balloons, the water that they throw, and the bubbles that it makes. */
+
+import { at, dot, INK, line, oval, type Pen, ring, shape, TILE, WHITE } from "./pen.ts";
+import { drawBadge, type TeamLook } from "./teams.ts";
+
+export function drawBalloon(pen: Pen, colour: string, team?: TeamLook): void {
+  shape(pen, "M0-30L-11-45Q0-50 11-45Z", colour);
+  oval(pen, 0, 3, 40, 37, colour, 0);
+  shape(pen, "M-40 4Q-20-8 0 4T40 4A40 37 0 0 1-40 4Z", team ? "#1b2a5522" : "#0a9cffc8", 0);
+  line(pen, "M-39 4Q-20-8 0 4T39 4", "#ffffffa0", 3);
+  oval(pen, 0, 3, 40, 37, "#0000");
+  line(pen, "M-27-8Q-23-21-10-24", WHITE, 6);
+  if (team) at(pen, 0, 18, () => drawBadge(pen, team));
+  else dot(pen, 19, 21, 4, "#ffffffb0");
+}
+
+/** `burnt` runs from 0 when placed to 1 at the burst. It swells, and throbs faster and faster. */
+export function drawLitBalloon(pen: Pen, burnt: number, colour: string, team?: TeamLook): void {
+  const throb = Math.sin(burnt * 14 + burnt ** 3 * 34);
+  const landing = Math.min(1, 0.55 + burnt * 12);
+  const size = (0.86 + burnt * burnt * 0.3) * landing;
+  at(pen, 0, 40, () => {
+    pen.scale(size * (1 + throb * 0.06), size * (1 - throb * 0.06));
+    pen.translate(0, -38);
+    drawBalloon(pen, colour, team);
+    if (burnt < 0.75) return;
+    pen.globalAlpha *= (burnt - 0.75) * 1.4 * (1.2 + throb);
+    oval(pen, 0, 3, 38, 35, WHITE, 0);
+  });
+}
+
+export interface WetTile {
+  x: number;
+  y: number;
+  /** From 0 at the burst to 1 when dry. */
+  age: number;
+}
+
+const LAYERS = [["#0b63c9", 92], ["#2fb4ff", 82], ["#9fe6ff", 48], [WHITE, 18]] as const;
+
+/**
+ * Each wet tile is joined to its wet neighbours, so rays get round ends, and a burst's centre, where
+ * both axes meet, a crown of foam. Drawn layer by layer, so that chains merge into one pool.
+ */
+export function drawWater(pen: Pen, tiles: readonly WetTile[], nowMs: number): void {
+  const wet = new Set(tiles.map(({ x, y }) => y * 64 + x));
+  const isWet = (x: number, y: number) => wet.has(y * 64 + x);
+  // Water traps until its last tick, so it never thins out of sight.
+  const fullness = (age: number) => Math.min(1, 0.7 + age * 3, 0.5 + (1 - age) * 2.5);
+  pen.lineCap = "round";
+  for (const [colour, width] of LAYERS) {
+    pen.strokeStyle = colour;
+    for (const { x, y, age } of tiles) {
+      const ripple = Math.sin(nowMs / 45 - (x + y) * 2) * 4;
+      pen.lineWidth = (width - 4 + ripple) * fullness(age);
+      pen.beginPath();
+      for (const [dx, dy] of [[0.001, 0], [1, 0], [-1, 0], [0, 1], [0, -1]]) {
+        if (!isWet(x + Math.trunc(dx), y + dy)) continue;
+        pen.moveTo((x + 0.5) * TILE, (y + 0.5) * TILE);
+        pen.lineTo((x + 0.5 + dx / 2) * TILE, (y + 0.5 + dy / 2) * TILE);
+      }
+      pen.stroke();
+    }
+  }
+  for (const { x, y, age } of tiles) {
+    const across = +isWet(x - 1, y) + +isWet(x + 1, y), down = +isWet(x, y - 1) + +isWet(x, y + 1);
+    const isCentre = across > 0 && down > 0;
+    if (!isCentre && across + down === 2) continue;
+    at(pen, (x + 0.5) * TILE, (y + 0.5) * TILE, () => drawFoam(pen, isCentre, age), fullness(age));
+  }
+}
+
+function drawFoam(pen: Pen, isCentre: boolean, age: number): void {
+  const puffs = isCentre ? 8 : 5, spread = isCentre ? 30 : 19;
+  for (const [colour, radius] of [["#9fe6ff", 17], [WHITE, 13]] as const) {
+    for (let puff = 0; puff < puffs; puff++) {
+      const angle = puff / puffs * Math.PI * 2 + age * 3;
+      dot(pen, Math.cos(angle) * spread, Math.sin(angle) * spread, radius, colour);
+    }
+  }
+  dot(pen, 0, 0, spread * 0.6, isCentre ? "#5fcdff" : WHITE);
+}
+
+/** `left` is the share of its time that the bubble still has. */
+export function drawBubble(pen: Pen, left: number): void {
+  const urgent = left < 0.3;
+  dot(pen, 0, 0, 62, urgent ? "#ff7d9c60" : "#5fcdff60");
+  ring(pen, 62, INK, 11);
+  ring(pen, 62, "#5f8fc9", 5);
+  ring(pen, 62, urgent ? "#ff5470" : "#d9f7ff", 6, left);
+  line(pen, "M-46-18Q-40-41-18-47", WHITE, 7);
+  dot(pen, 36, 34, 5, "#ffffffc0");
+}
+
+export function drawShield(pen: Pen, nowMs: number): void {
+  dot(pen, 0, 0, 62, "#ffe66b48");
+  ring(pen, 62, "#ffb514", 7);
+  ring(pen, 62, WHITE, 2.5);
+  for (let spark = 0; spark < 3; spark++) {
+    const angle = nowMs / 220 + spark * Math.PI * 2 / 3;
+    at(pen, Math.cos(angle) * 62, Math.sin(angle) * 62, () => {
+      shape(pen, "M0-13Q2-2 13 0Q2 2 0 13Q-2 2-13 0Q-2-2 0-13Z", WHITE, 2.5);
+    });
+  }
+}

@@ -1,0 +1,64 @@
+/** The on-screen stick and buttons. Each follows its own finger. */
+
+import type { Direction } from "../../mod.ts";
+import { drawBalloon } from "../art/water.ts";
+import { el } from "../dom.ts";
+import { icon } from "../parts/icons.ts";
+import { picture } from "../parts/pictures.ts";
+import { type Controls, leaning } from "./controls.ts";
+
+const DEAD_ZONE = 0.2;
+
+export function touchStick(controls: Controls): HTMLElement {
+  const knob = el("div", "knob");
+  const disc = el("div", "disc", icon("cross"), knob);
+  const area = el("div", { className: "stick touch", role: "group", ariaLabel: "Move" }, disc);
+  let finger: number | undefined, held: Direction | undefined;
+
+  function lean(x: number, y: number): void {
+    held = leaning(x, y, DEAD_ZONE, held);
+    controls.hold("touch", held);
+    const reach = 70 / Math.max(1, Math.hypot(x, y));
+    knob.style.translate = `${x * reach}% ${y * reach}%`;
+  }
+  function follow(event: PointerEvent): void {
+    if (event.pointerId !== finger) return;
+    const { left, top, width } = disc.getBoundingClientRect();
+    lean((event.clientX - left) / width * 2 - 1, (event.clientY - top) / width * 2 - 1);
+  }
+  area.onpointerdown = (event) => {
+    area.setPointerCapture(finger = event.pointerId);
+    follow(event);
+  };
+  area.onpointermove = follow;
+  area.onpointerup = area.onpointercancel = ({ pointerId }) => {
+    if (pointerId !== finger) return;
+    finger = undefined;
+    lean(0, 0);
+  };
+  area.oncontextmenu = keepMenuShut;
+  return area;
+}
+
+/** `heldItem` is the picture on the item's button. */
+export function touchButtons(controls: Controls, heldItem: HTMLElement): HTMLElement {
+  const press = (action: "placeBalloon" | "useItem", ariaLabel: string, face: HTMLElement) =>
+    el("button", {
+      className: action === "useItem" ? "use" : "place",
+      ariaLabel,
+      // A click would wait for the finger to lift, and never comes for a second finger.
+      onpointerdown: () => controls.act(action),
+    }, face);
+  return el(
+    "div",
+    { className: "actions touch", oncontextmenu: keepMenuShut },
+    press("useItem", "Use item", heldItem),
+    press("placeBalloon", "Place balloon", picture(64, 104, (pen) => drawBalloon(pen, "#2fb4ff"))),
+  );
+}
+
+/** A finger held down is play, not a long press. */
+function keepMenuShut(event: Event): void {
+  event.preventDefault();
+  event.stopPropagation();
+}

@@ -1,0 +1,49 @@
+/** The game's art as small pictures for the page. */
+
+import { type Board, type Item, type MapInfo, type Tile, TILES } from "../../mod.ts";
+import { drawCharacter, type Stance } from "../art/characters.ts";
+import { drawItem } from "../art/items.ts";
+import { at, type Pen } from "../art/pen.ts";
+import type { TeamLook } from "../art/teams.ts";
+import { el } from "../dom.ts";
+import { blockVariant, middle, Scenery, spanOf } from "../stage/scenery.ts";
+
+/** A square of `span` art units about the origin, sharp at up to `cssPx` across. */
+export function picture(cssPx: number, span: number, draw: (pen: Pen) => void): HTMLCanvasElement {
+  const side = Math.ceil(cssPx * Math.max(2, devicePixelRatio));
+  const canvas = el("canvas", { width: side, height: side, className: "picture" });
+  const pen = canvas.getContext("2d")!;
+  canvas.ariaHidden = "true";
+  at(pen, side / 2, side / 2, () => draw(pen), side / span);
+  return canvas;
+}
+
+export function portrait(
+  seat: number,
+  cssPx: number,
+  team?: TeamLook,
+  mood?: Stance["mood"],
+): HTMLCanvasElement {
+  return picture(cssPx, 132, (pen) => {
+    at(pen, 0, 17, () => drawCharacter(pen, seat, { facing: "down", team, mood }));
+  });
+}
+
+export function itemPicture(item: Item | "unknown", cssPx = 40): HTMLCanvasElement {
+  return picture(cssPx, 84, (pen) => drawItem(pen, item));
+}
+
+/** A map as it starts, with the creature of each of `seats` on its spawn. */
+export function mapPicture(map: MapInfo, cssPx: number, seats: number[] = []): HTMLCanvasElement {
+  const board: Board = { ...map, tiles: [...map.tiles.replace(/\d/g, TILES.floor)] as Tile[] };
+  const tilePx = Math.ceil(cssPx * Math.max(2, devicePixelRatio) / Math.max(...spanOf(board)));
+  const scenery = new Scenery(board, tilePx), pen = scenery.ground.getContext("2d")!;
+  for (const [index, tile] of board.tiles.entries()) {
+    const x = index % map.width, y = (index - x) / map.width, seat = Number(map.tiles[index]) - 1;
+    at(pen, middle(x), middle(y), () => {
+      scenery.drawTile(pen, tile, blockVariant(x, y));
+      if (seats.includes(seat)) drawCharacter(pen, seat, { facing: "down" });
+    });
+  }
+  return Object.assign(scenery.ground, { className: "map", role: "img", ariaLabel: map.name });
+}

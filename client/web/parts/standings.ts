@@ -1,0 +1,48 @@
+import type { Results } from "../../mod.ts";
+import { lookOf } from "../art/teams.ts";
+import { el, nameOf } from "../dom.ts";
+import { portrait } from "./pictures.ts";
+import { teamBadge } from "./teams.ts";
+
+/** Who won, and everyone's figures. `mySeat` is the reader's, if they played. */
+export function standings(results: Results, inTeams: boolean, mySeat?: number): HTMLElement[] {
+  const winners = results.draw ? [] : results.standings.filter(({ rank }) => rank === 1);
+  const [first] = winners;
+  const team = first && lookOf(first.team, inTeams);
+  const headline = !first
+    ? ["It’s a draw"]
+    : winners.some(({ seat }) => seat === mySeat)
+    ? [team ? "Your team wins!" : "You win!"]
+    : [nameOf(team ? `Team ${team.name}` : first.name), " wins"];
+
+  const heads = ["", "Player", "Traps", "Pops", ...inTeams ? ["Rescues"] : []];
+  const rows = results.standings.map(({ seat, name, team, rank, traps, pops, rescues }) => {
+    const look = lookOf(team, inTeams);
+    return el(
+      "tr",
+      seat === mySeat ? "mine" : "",
+      el("td", "", el("span", `rank rank-${rank}`, String(rank))),
+      el(
+        "td",
+        "",
+        el("div", "who", portrait(seat, 32, look), look && teamBadge(look), nameOf(name)),
+      ),
+      ...[traps, pops, ...inTeams ? [rescues] : []].map((count) =>
+        el("td", count ? "" : "none", String(count))
+      ),
+    );
+  });
+  return [
+    el(
+      "header",
+      "",
+      el("div", "winners", ...winners.map(({ seat }) => portrait(seat, 96, team, "glad"))),
+      el("h2", "", ...headline),
+    ),
+    el(
+      "div",
+      "table",
+      el("table", "", el("tr", "", ...heads.map((head) => el("th", "", head))), ...rows),
+    ),
+  ];
+}

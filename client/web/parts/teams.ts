@@ -1,0 +1,13 @@
+import type { TeamLook } from "../art/teams.ts";
+import { el } from "../dom.ts";
+
+export function inTeamColours<T extends HTMLElement>(element: T, look: TeamLook): T {
+  element.style.background = look.colour;
+  element.style.color = look.text;
+  return element;
+}
+
+export function teamBadge(look: TeamLook): HTMLElement {
+  const badge = el("span", { className: "badge", role: "img", ariaLabel: look.name }, look.symbol);
+  return inTeamColours(badge, look);
+}

@@ -1,0 +1,132 @@
+/** The board and everything around it, for a player or a spectator. */
+
+import type { View } from "../../mod.ts";
+import type { App } from "../app.ts";
+import { button, el, refiller } from "../dom.ts";
+import { Controls } from "../input/controls.ts";
+import { isForGame, listenToKeyboard } from "../input/keyboard.ts";
+import { touchButtons, touchStick } from "../input/touch.ts";
+import { announcer } from "../parts/announcer.ts";
+import { iconButton, muteButton } from "../parts/buttons.ts";
+import { keyHints } from "../parts/guide.ts";
+import { feed, heldItem, linkReadout, roster, roundClock, statsReadout } from "../parts/hud.ts";
+import { ask, attempt } from "../parts/notices.ts";
+import { play } from "../sound.ts";
+import { react } from "../stage/reactions.ts";
+import { Stage } from "../stage/stage.ts";
+import { resultsCard } from "./results.ts";
+import type { Screen } from "./screen.ts";
+
+export function matchScreen(app: App, signal: AbortSignal): Screen {
+  const { client } = app, chat = app.chats.room;
+  const stage = new Stage(signal), news = feed(), words = announcer(), results = resultsCard(app);
+  const clock = roundClock(), link = linkReadout(), players = roster();
+  const stats = statsReadout(), slot = heldItem();
+  const aside = el("div", "aside"), refillAside = refiller(aside);
+  react(client, stage, news.tell, signal);
+
+  const controls = new Controls({
+    steer: (direction) => client.steer(direction),
+    placeBalloon: () => client.placeBalloon() && play("place"),
+    useItem: () => client.useItem(),
+  }, () => client.room?.seat !== undefined && client.room.phase !== "results" && !results.isUp());
+  listenToKeyboard(controls, signal);
+  signal.addEventListener("abort", () => controls.releaseAll());
+
+  async function leave(): Promise<void> {
+    const { phase, me } = client.view() ?? {};
+    if (me && me.status !== "out" && phase !== "results") {
+      const body = ["You will forfeit it."];
+      if (!await ask({ title: "Leave the match?", body, accept: "Leave", decline: "Stay" })) return;
+    }
+    if (client.room) await client.leaveRoom();
+  }
+
+  const chatButton = iconButton(
+    "chat",
+    "Chat",
+    () => showChat(!root.classList.contains("chatting")),
+  );
+  function showChat(shown: boolean): void {
+    root.classList.toggle("chatting", shown);
+    if (shown) chat.input.focus();
+    else chat.input.blur();
+  }
+  document.addEventListener("keydown", (event) => {
+    if (event.key === "Escape" && !event.isComposing) showChat(false);
+    const onControl = event.target instanceof Element && event.target.closest("button, a");
+    if (event.key !== "Enter" || !isForGame(event) || onControl) return;
+    event.preventDefault();
+    showChat(true);
+  }, { signal });
+  // Once a line is sent, the keys are the game's again.
+  chat.root.addEventListener("submit", () => controls.isActive() && showChat(false), { signal });
+  signal.addEventListener(
+    "abort",
+    client.on("Chat", ({ scope, name, text }) => {
+      if (scope === "room" && !chat.root.offsetParent) news.tell(name, `: ${text}`);
+    }),
+  );
+
+  stage.root.append(words.root, aside);
+  const root = el(
+    "div",
+    "match",
+    el(
+      "div",
+      "corner",
+      iconButton("back", "Leave", () => attempt(leave())),
+      muteButton(signal),
+      chatButton,
+    ),
+    clock.root,
+    link.root,
+    stage.root,
+    stats.root,
+    players.root,
+    news.root,
+    keyHints(),
+    chat.root,
+    touchStick(controls),
+    touchButtons(controls, slot.root),
+    results.root,
+  );
+
+  /** What a player who is not, or no longer, in the match can do. */
+  function showAside({ me, phase }: View): void {
+    const { seat, quick } = client.room ?? {}, over = phase === "results" || results.isUp();
+    const role = over ? "" : seat === undefined ? "watching" : me?.status === "out" ? "out" : "";
+    refillAside(role, () => {
+      if (role !== "out") return [role && el("b", "", "Watching")];
+      const again = button("primary", () => attempt(app.quickPlay()), "New match");
+      return [el("b", "", "You’re out"), quick && again];
+    });
+  }
+
+  return {
+    root,
+    controls,
+    update() {
+      const room = client.room!;
+      results.update();
+      stage.inTeams = room.mode === "teams";
+      root.classList.toggle("watching", room.seat === undefined);
+      if (room.phase === "waiting" && !results.isUp() && !app.seeking) app.leaveBoard();
+    },
+    frame(nowMs) {
+      const live = client.view(nowMs);
+      // The finished board stays behind the results, though the room has set up the next.
+      const view = live?.phase === "waiting" && results.isUp() ? stage.view ?? live : live;
+      link.show(client);
+      if (!view) return;
+      stage.draw(view, nowMs);
+      clock.show(view);
+      players.show(view, stage.inTeams, client.room);
+      stats.show(view.me);
+      slot.show(view.me);
+      words.root.hidden = results.isUp();
+      words.show(view, nowMs);
+      showAside(view);
+    },
+  };
+}

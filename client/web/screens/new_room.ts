@@ -1,0 +1,20 @@
+import { LIMITS } from "../../mod.ts";
+import type { App } from "../app.ts";
+import { el, field } from "../dom.ts";
+import { ask } from "../parts/notices.ts";
+
+/** Asks only for what cannot be changed later. The host picks the rest in the room. */
+export async function askForNewRoom({ client }: App): Promise<void> {
+  const suggestion = `${client.name}’s room`;
+  const name = el("input", { placeholder: suggestion, maxLength: LIMITS.roomNameChars });
+  const password = el("input", {
+    placeholder: "None",
+    maxLength: LIMITS.passwordChars,
+    autocomplete: "off",
+    autocapitalize: "none",
+    spellcheck: false,
+  });
+  const body = [field("Room name", name), field("Password", password)];
+  if (!await ask({ title: "New room", body, accept: "Create", decline: "Cancel" })) return;
+  await client.createRoom({ name: name.value.trim() || suggestion, password: password.value });
+}

@@ -1,0 +1,133 @@
+/** A finished match, with pause, speed and seek. It needs no connection. */
+
+import { Replay } from "../../mod.ts";
+import { linkTo } from "../address.ts";
+import { button, el, fill, refiller, setText } from "../dom.ts";
+import { iconButton, muteButton } from "../parts/buttons.ts";
+import { feed, roster, roundClock } from "../parts/hud.ts";
+import { icon } from "../parts/icons.ts";
+import { ask, showState } from "../parts/notices.ts";
+import { standings } from "../parts/standings.ts";
+import { react } from "../stage/reactions.ts";
+import { Stage } from "../stage/stage.ts";
+import { clockText, sentenceOf } from "../words.ts";
+import type { Screen } from "./screen.ts";
+
+const SPEEDS = [1, 2, 4, 0.5];
+const SKIP_SECONDS = 5;
+
+const goHome = () => location.assign(linkTo(undefined));
+
+export function replayScreen(matchId: string, signal: AbortSignal): Screen {
+  const screen: Screen = { root: el("div", "match replay") };
+  showState("Loading the replay…");
+  load(matchId).finally(() => showState("")).then((replay) => {
+    screen.frame = watch(replay, screen.root, signal);
+  }, (thrown) => {
+    ask({ title: "No replay", body: [sentenceOf(thrown)], accept: "Play Poptide" }).then(goHome);
+  });
+  return screen;
+}
+
+async function load(matchId: string): Promise<Replay> {
+  const response = await fetch(`replays/${encodeURIComponent(matchId)}`);
+  if (response.status === 404) throw new Error("This match is not on record, or no longer is");
+  if (!response.ok) throw new Error(`The server could not send it (status ${response.status})`);
+  return new Replay(new Uint8Array(await response.arrayBuffer()));
+}
+
+/** Fills `root` with the viewer, and returns what draws a frame of it. */
+function watch(replay: Replay, root: HTMLElement, signal: AbortSignal): (nowMs: number) => void {
+  const stage = new Stage(signal), news = feed(), clock = roundClock(), players = roster();
+  const deck = transport(replay, signal);
+  react(replay, stage, news.tell, signal);
+  // In a free-for-all, everyone's team is their seat.
+  stage.inTeams = replay.results?.standings.some(({ seat, team }) => seat !== team) ?? false;
+
+  const ending = el("div", { className: "results", hidden: true });
+  if (replay.results) {
+    const table = standings(replay.results, stage.inTeams);
+    const choices = el(
+      "div",
+      "choices",
+      button("primary", deck.toggle, "Watch again"),
+      button("", goHome, "Play Poptide"),
+    );
+    ending.append(el("section", { className: "card", ariaLabel: "Results" }, ...table, choices));
+  }
+  fill(
+    root,
+    el("div", "corner", iconButton("back", "Home", goHome), muteButton(signal)),
+    clock.root,
+    el("div", "link", el("b", "", "Replay")),
+    stage.root,
+    players.root,
+    news.root,
+    ending,
+    deck.root,
+  );
+  return (nowMs) => {
+    const view = replay.view(nowMs);
+    stage.draw(view, nowMs);
+    clock.show(view);
+    players.show(view, stage.inTeams);
+    deck.show();
+    ending.hidden = !hasEnded(replay);
+  };
+}
+
+function hasEnded(replay: Replay): boolean {
+  return replay.positionSeconds >= replay.durationSeconds;
+}
+
+/** The play button, the seek bar and the speed, with Space and the arrows for keys. */
+function transport(
+  replay: Replay,
+  signal: AbortSignal,
+): { root: HTMLElement; toggle(): void; show(): void } {
+  function toggle(): void {
+    const restart = hasEnded(replay);
+    if (restart) replay.seek(0);
+    replay.paused = !restart && !replay.paused;
+  }
+  const playButton = iconButton("pause", "Pause", toggle), refillPlay = refiller(playButton);
+  const speed = button("speed", () => {
+    replay.speed = SPEEDS[(SPEEDS.indexOf(replay.speed) + 1) % SPEEDS.length];
+  });
+  speed.title = "Speed";
+  const time = el("span", "time");
+  const bar = el("input", {
+    type: "range",
+    ariaLabel: "Position",
+    max: String(replay.durationSeconds),
+    step: "any",
+    oninput: () => replay.seek(bar.valueAsNumber),
+  });
+
+  document.addEventListener("keydown", (event) => {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    const skip = { ArrowLeft: -SKIP_SECONDS, ArrowRight: SKIP_SECONDS }[event.code];
+    if (skip) replay.seek(replay.positionSeconds + skip);
+    else if (event.code === "Space" && !(event.target instanceof HTMLButtonElement)) toggle();
+    else return;
+    event.preventDefault();
+  }, { signal });
+  // Frames stop in a hidden tab, and the first one back would leap ahead.
+  document.addEventListener("visibilitychange", () => {
+    if (document.hidden) replay.paused = true;
+  }, { signal });
+
+  return {
+    root: el("section", "deck card", playButton, bar, time, speed),
+    toggle,
+    show() {
+      refillPlay(replay.paused, () => {
+        playButton.ariaLabel = playButton.title = replay.paused ? "Play" : "Pause";
+        return [icon(replay.paused ? "play" : "pause")];
+      });
+      bar.valueAsNumber = replay.positionSeconds;
+      setText(time, `${clockText(replay.positionSeconds)} / ${clockText(replay.durationSeconds)}`);
+      setText(speed, `${replay.speed}×`);
+    },
+  };
+}

@@ -1,0 +1,68 @@
+import type { Results } from "../../mod.ts";
+import { linkTo } from "../address.ts";
+import type { App } from "../app.ts";
+import { button, el, fill, setText } from "../dom.ts";
+import { attempt } from "../parts/notices.ts";
+import { standings } from "../parts/standings.ts";
+import { counted } from "../words.ts";
+
+export interface ResultsCard {
+  root: HTMLElement;
+  isUp(): boolean;
+  update(): void;
+}
+
+/** Comes up with a result, and stays until the next countdown or until the player moves on. */
+export function resultsCard(app: App): ResultsCard {
+  const { client } = app;
+  const root = el("div", { className: "results", hidden: true });
+  const hint = el("p", { role: "status" });
+  const myself = () => client.room?.seats.find(({ seat }) => seat === client.room?.seat);
+  const again = button("primary", () => attempt(client.setReady(!myself()?.ready)));
+  let shown: Results | undefined;
+
+  function show(results: Results): void {
+    const { mode, seat } = client.room!;
+    // In a tab of its own, so that this one keeps its seat.
+    const replay = el("a", {
+      className: "button",
+      href: linkTo({ replay: results.matchId }),
+      target: "_blank",
+      rel: "noopener",
+    }, "Watch replay");
+    const card = el(
+      "section",
+      { className: "card", ariaLabel: "Results" },
+      ...standings(results, mode === "teams", seat),
+      el("div", "choices", again, replay, button("", () => app.leaveBoard(), "Room")),
+      hint,
+    );
+    // Not before it has slid in: Space was placing balloons a moment ago.
+    card.onanimationend = () => {
+      if (!(document.activeElement instanceof HTMLInputElement)) again.focus();
+    };
+    fill(root, card);
+  }
+
+  return {
+    root,
+    isUp: () => shown !== undefined,
+    update() {
+      const { phase, results, seats } = client.room!;
+      if (phase === "countdown" || phase === "playing") shown = undefined;
+      else if (results && results.matchId !== shown?.matchId) show(shown = results);
+      root.hidden = !shown;
+
+      const me = myself(), others = seats.filter(({ ready, bot }) => !ready && !bot).length;
+      again.hidden = !me;
+      again.classList.toggle("undo", me?.ready === true);
+      setText(again, me?.ready ? "Not ready" : "Play again");
+      const waiting = seats.length < 2
+        ? "Everyone else has left."
+        : others > 0
+        ? `Waiting for ${counted(others, "player")}.`
+        : "The next match is about to start.";
+      setText(hint, me?.ready ? waiting : "");
+    },
+  };
+}

@@ -1,0 +1,11 @@
+import type { Controls } from "../input/controls.ts";
+
+/** A page of the game. It is made with a signal that aborts when the player moves on. */
+export interface Screen {
+  root: HTMLElement;
+  /** The connection or the room changed. Also called once at the start. */
+  update?(): void;
+  frame?(nowMs: number): void;
+  /** Where a gamepad's input goes. */
+  controls?: Controls;
+}

@@ -1,0 +1,70 @@
+import { Client, type ErrorName, Refusal } from "../mod.ts";
+import { socketUrl } from "./address.ts";
+import { recall, save } from "./saved.ts";
+
+const RETRY_MS = { first: 300, longest: 4_000 };
+/** Refusals that trying again would only repeat. */
+const FINAL: readonly ErrorName[] = ["badToken", "badText", "wrongVersion", "malformed"];
+
+/** Keeps a connection ready under the player's name. A name is given once, so a new one redials. */
+export class Session {
+  client!: Client;
+  /** Whether the first connection is still being tried. The client itself sees to later ones. */
+  dialling = false;
+  #opened!: Promise<Client>;
+
+  /** `adopt` is given each client before it connects. */
+  constructor(readonly adopt: (client: Client) => void, readonly changed: () => void) {}
+
+  /** With a login, the name is the account's. */
+  get loggedIn(): boolean {
+    return recall("loginToken") !== "";
+  }
+
+  /** The client, once it is welcomed. */
+  open(): Promise<Client> {
+    const usable = this.dialling || (this.client && this.client.state !== "closed");
+    return usable ? this.#opened : this.#dial(recall("name"));
+  }
+
+  rename(name: string): Promise<Client> {
+    if (name === (this.dialling ? this.client.options.name : this.client.name)) return this.open();
+    // The resume token would bring the old name back.
+    save("resumeToken", "");
+    return this.#dial(name).then((client) => {
+      save("name", name);
+      return client;
+    });
+  }
+
+  #dial(name: string): Promise<Client> {
+    const former = this.client as Client | undefined;
+    const client = this.client = new Client(socketUrl(), {
+      name: this.loggedIn ? "" : name,
+      token: recall("loginToken"),
+      resumeToken: recall("resumeToken"),
+    });
+    this.dialling = true;
+    former?.close();
+    client.on("resumeToken", (token) => save("resumeToken", token));
+    this.adopt(client);
+    return this.#opened = this.#connect(client).finally(() => {
+      if (client === this.client) this.dialling = false;
+      this.changed();
+    });
+  }
+
+  async #connect(client: Client): Promise<Client> {
+    for (let waitMs = RETRY_MS.first; client === this.client; waitMs *= 2) {
+      try {
+        await client.connect();
+        if (client === this.client) return client;
+      } catch (thrown) {
+        if (client !== this.client) break;
+        if (thrown instanceof Refusal && FINAL.includes(thrown.reason)) throw thrown;
+        await new Promise((resolve) => setTimeout(resolve, Math.min(waitMs, RETRY_MS.longest)));
+      }
+    }
+    return this.#opened;
+  }
+}

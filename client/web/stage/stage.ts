@@ -1,0 +1,178 @@
+/** The canvas on which a match is drawn, live or replayed. */
+
+import { type Point, tileAt, TILES, type View } from "../../mod.ts";
+import { seatColour } from "../art/characters.ts";
+import { at, type Pen, shadow, TILE } from "../art/pen.ts";
+import { lookOf, type TeamLook } from "../art/teams.ts";
+import { drawLitBalloon, drawWater } from "../art/water.ts";
+import { el, prefersStillness } from "../dom.ts";
+import { Effects } from "./effects.ts";
+import { coverOf, drawPlayer, drawTag, spotOf } from "./players.ts";
+import { blockVariant, middle, Scenery, spanOf } from "./scenery.ts";
+import { drawWarnings } from "./warnings.ts";
+
+const SHAKE_MS = 260;
+const SLIDE_MS = 130;
+const DUST_MS = 110;
+/** Sharper than this costs a large screen frames, and shows no more. */
+const MAX_TILE_PX = 128;
+
+/** Something upright. Those lower on the board are drawn later, and so stand in front. */
+type Figure = { depth: number; spot: Point; draw(): void };
+
+export class Stage {
+  readonly #canvas = el("canvas", { role: "img", ariaLabel: "The board" });
+  readonly root = el("div", "stage", this.#canvas);
+  readonly effects = new Effects();
+  /** What was last drawn. */
+  view?: View;
+  scenery?: Scenery;
+  inTeams = false;
+
+  readonly #pen: Pen = this.#canvas.getContext("2d")!;
+  #room = { width: 0, height: 0 };
+  #sceneryKey = "";
+  #shake = { atMs: 0, strength: 0 };
+  #slides = new Map<number, { atMs: number; step: Point }>();
+  #dustMs = 0;
+
+  constructor(signal: AbortSignal) {
+    const observer = new ResizeObserver(([{ contentRect }]) => this.#room = contentRect);
+    observer.observe(this.root);
+    signal.addEventListener("abort", () => observer.disconnect());
+  }
+
+  shake(strength: number): void {
+    if (!prefersStillness()) this.#shake = { atMs: performance.now(), strength };
+  }
+
+  /** Eases in the box that has just arrived on a tile by this step. */
+  slide({ x, y }: Point, step: Point): void {
+    this.#slides.set(y * 64 + x, { atMs: performance.now(), step });
+  }
+
+  teamOf(seat: number): TeamLook | undefined {
+    const player = this.view?.players.find((player) => player.seat === seat);
+    return player && lookOf(player.team, this.inTeams);
+  }
+
+  draw(view: View, nowMs: number): void {
+    this.view = view;
+    const scenery = this.#fit(view), pen = this.#pen;
+    if (!scenery) return;
+    pen.resetTransform();
+    pen.clearRect(0, 0, this.#canvas.width, this.#canvas.height);
+    pen.drawImage(scenery.ground, 0, 0);
+    scenery.aim(pen);
+    this.#tremble(nowMs);
+
+    drawWarnings(pen, view);
+    drawWater(pen, view.water, nowMs);
+    const figures = [...this.#things(view, scenery, nowMs), ...this.#players(view, nowMs)];
+    for (const { spot, draw } of figures.sort((a, b) => a.depth - b.depth)) {
+      at(pen, spot.x, spot.y, draw);
+    }
+    this.effects.draw(pen, nowMs);
+    this.#raiseDust(view, nowMs);
+  }
+
+  *#things(view: View, scenery: Scenery, nowMs: number): Iterable<Figure> {
+    const pen = this.#pen;
+    for (const [index, tile] of view.tiles.entries()) {
+      if (tile === TILES.floor || tile === TILES.spikes) continue;
+      const x = index % view.width, y = (index - x) / view.width;
+      const slide = this.#slides.get(y * 64 + x);
+      const behind = slide ? Math.max(0, 1 - (nowMs - slide.atMs) / SLIDE_MS) : 0;
+      const { x: stepX = 0, y: stepY = 0 } = slide?.step ?? {};
+      yield {
+        depth: tile === TILES.bush ? y + 0.6 : y,
+        spot: { x: middle(x - stepX * behind), y: middle(y - stepY * behind) },
+        draw: () => scenery.drawTile(pen, tile, blockVariant(x, y)),
+      };
+    }
+    for (const { x, y, item } of view.items) {
+      const draw = () => {
+        shadow(pen, 36, 27);
+        at(pen, 0, Math.sin(nowMs / 240 + x + y) * 5 - 8, () => scenery.drawItem(pen, item));
+      };
+      yield { depth: y - 0.6, spot: { x: middle(x), y: middle(y) }, draw };
+    }
+    for (const { x, y, drawX, drawY, fuse, seat } of view.balloons) {
+      const team = this.teamOf(seat), inBush = tileAt(view, x, y) === TILES.bush;
+      const draw = () => {
+        shadow(pen, 36, 34);
+        drawLitBalloon(pen, fuse, team?.colour ?? seatColour(seat), team);
+      };
+      const spot = { x: middle(drawX), y: middle(drawY) };
+      // A bush hides players, never balloons.
+      yield { depth: drawY + (inBush ? 0.7 : -0.1), spot, draw };
+    }
+  }
+
+  /** A bush hides opponents outright. Friends show through it. */
+  *#players(view: View, nowMs: number): Iterable<Figure> {
+    const pen = this.#pen;
+    for (const player of view.players) {
+      if (player.status === "out") continue;
+      const spot = spotOf(player), cover = coverOf(view, player);
+      const friend = this.#isFriend(view, player.seat);
+      const alpha = friend ? 1 - cover * 0.35 : Math.min(1, Math.max(0, (0.9 - cover) * 2.5));
+      const mine = player.seat === view.me?.seat;
+      yield {
+        depth: spot.y / TILE - 0.5 + (friend && cover > 0 ? 1.2 : mine ? 0.02 : 0.01),
+        spot,
+        draw: () => {
+          pen.globalAlpha = alpha;
+          drawPlayer(pen, view, player, this.teamOf(player.seat), nowMs);
+        },
+      };
+      yield {
+        depth: view.height + (mine ? 3 : 2),
+        spot: { x: 0, y: 0 },
+        draw: () => {
+          pen.globalAlpha = friend ? 1 : alpha;
+          drawTag(pen, view, player, nowMs);
+        },
+      };
+    }
+  }
+
+  /** To a spectator, everyone is. */
+  #isFriend({ me, players }: View, seat: number): boolean {
+    return !me || players.some((player) => player.seat === seat && player.team === me.team);
+  }
+
+  #raiseDust(view: View, nowMs: number): void {
+    if (nowMs - this.#dustMs < DUST_MS || view.phase !== "playing") return;
+    this.#dustMs = nowMs;
+    const { me } = view;
+    if (me?.moving && me.status === "alive") this.effects.dust(spotOf(me));
+  }
+
+  #tremble(nowMs: number): void {
+    const left = Math.max(0, 1 - (nowMs - this.#shake.atMs) / SHAKE_MS);
+    const px = this.#shake.strength * left * left;
+    const [x, y] = [Math.sin(nowMs / 11), Math.cos(nowMs / 17)].map((way) => Math.round(way * px));
+    this.#canvas.style.translate = `${x}px ${y}px`;
+  }
+
+  /** Sizes the canvas to its room, pixel for pixel, and keeps scenery to match. */
+  #fit(view: View): Scenery | undefined {
+    const [across, down] = spanOf(view);
+    const tileCssPx = Math.min(this.#room.width / across, this.#room.height / down);
+    const density = Math.min(devicePixelRatio, MAX_TILE_PX / tileCssPx);
+    const tilePx = Math.floor(tileCssPx * density);
+    if (!(tilePx > 0)) return undefined;
+    const fixed = view.tiles.join("").replace(/[xo]/g, TILES.floor);
+    const key = `${tilePx} ${density} ${view.width} ${fixed}`;
+    if (key !== this.#sceneryKey) {
+      this.#sceneryKey = key;
+      this.scenery = new Scenery(view, tilePx);
+      const { width, height } = this.scenery.ground;
+      Object.assign(this.#canvas, { width, height });
+      this.#canvas.style.width = `${width / density}px`;
+      this.#canvas.style.height = `${height / density}px`;
+    }
+    return this.scenery;
+  }
+}
