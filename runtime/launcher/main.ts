@@ -1,8 +1,9 @@
 import { styleText } from "node:util";
 import { sleep, systemClock } from "../../protocol/mod.ts";
 import { type Log, wantsText } from "../log.ts";
+import { failingChecks } from "../probe.ts";
 import { onStopSignal, runProgram } from "../program.ts";
-import { StartError } from "../settings/read.ts";
+import { StartError, unknownVariables } from "../settings/read.ts";
 import type { Settings } from "../settings/table.ts";
 import { addressOf, isEveryInterface, reachableHost } from "../sockets.ts";
 import { type Launch, planLaunches } from "./plan.ts";
@@ -10,8 +11,12 @@ import { Supervisor } from "./supervisor.ts";
 
 const SUMMARY = "Starts a gateway, a room service and a timer service, and restarts any that dies.";
 const POLL_MS = 50;
+const EXPLAIN_MS = 10_000;
 
 await runProgram("launcher", SUMMARY, async (settings, log) => {
+  for (const variable of unknownVariables(Object.keys(Deno.env.toObject()))) {
+    log.warn("no setting has this name", { variable });
+  }
   const launches = planLaunches(settings);
   const supervisors = launches.map((launch) => new Supervisor(launch, log));
   const stopAll = (): Promise<unknown> => Promise.all(supervisors.map((each) => each.stop()));
@@ -22,7 +27,7 @@ await runProgram("launcher", SUMMARY, async (settings, log) => {
   });
 
   const failed = await Promise.race([
-    Promise.all(launches.map(untilReady)).then(() => undefined),
+    Promise.all(launches.map((launch) => untilReady(launch, log))).then(() => undefined),
     ...supervisors.map(({ firstExit, launch }) => firstExit.then(() => launch.role)),
   ]);
   if (stopping) return;
@@ -38,13 +43,15 @@ function adminUrl({ settings: { adminHost }, healthPort }: Launch): string {
   return `http://${addressOf(isEveryInterface(adminHost) ? "127.0.0.1" : adminHost, healthPort)}`;
 }
 
-async function untilReady(launch: Launch): Promise<void> {
-  const isReady = (): Promise<boolean> =>
-    fetch(`${adminUrl(launch)}/readyz`).then((reply) => reply.json()).then(
-      ({ ready }) => ready,
-      () => false,
-    );
-  while (!await isReady()) await sleep(systemClock, POLL_MS);
+async function untilReady(launch: Launch, log: Log): Promise<void> {
+  let explainAtMs = systemClock.now() + EXPLAIN_MS;
+  for (let failing; (failing = await failingChecks(adminUrl(launch))).length > 0;) {
+    if (systemClock.now() >= explainAtMs) {
+      log.warn("not ready yet", { role: launch.role, failing: failing.join(", ") });
+      explainAtMs += EXPLAIN_MS;
+    }
+    await sleep(systemClock, POLL_MS);
+  }
 }
 
 function announce(settings: Settings, launches: Launch[], log: Log): void {

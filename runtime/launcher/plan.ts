@@ -69,11 +69,13 @@ export function environmentOf({ role, settings }: Launch): Record<string, string
 function keptSecret(dataDir: string): string {
   const file = join(dataDir, "cluster-secret");
   try {
-    Deno.mkdirSync(dataDir, { recursive: true });
-    if (!existsSync(file)) {
-      Deno.writeTextFileSync(file, randomBytes(32).toString("hex"), { mode: 0o600 });
-    }
-    return Deno.readTextFileSync(file).trim();
+    Deno.mkdirSync(dataDir, { recursive: true, mode: 0o700 });
+    // A crash on the first start can leave the file empty.
+    const kept = existsSync(file) && Deno.readTextFileSync(file).trim();
+    if (kept) return kept;
+    const secret = randomBytes(32).toString("hex");
+    Deno.writeTextFileSync(file, secret, { mode: 0o600 });
+    return secret;
   } catch (error) {
     throw new StartError(`Cannot use the folder in ${spell("dataDir")}: ${causeOf(error)}`);
   }

@@ -50,8 +50,10 @@ export class Supervisor {
   #spawn(): Deno.ChildProcess {
     const { role } = this.launch;
     const entry = new URL(`../../${role}/main${extname(import.meta.url)}`, import.meta.url);
+    // A bundle has all that it needs, and must not pick up the project that installed it.
+    const alone = entry.pathname.endsWith(".js") ? ["--no-config"] : [];
     const child = new Deno.Command(Deno.execPath(), {
-      args: ["run", "-A", "--unstable-net", fileURLToPath(entry)],
+      args: ["run", "-A", "--unstable-net", ...alone, fileURLToPath(entry)],
       env: environmentOf(this.launch),
       stdin: "piped",
     }).spawn();

@@ -41,6 +41,12 @@ export function readSettings(
   })) as Settings;
 }
 
+/** Variables that look like ours and are not. Only a warning, since Kubernetes makes some too. */
+export function unknownVariables(names: readonly string[]): string[] {
+  const known = (Object.keys(SETTINGS) as SettingName[]).map(variableOf);
+  return names.filter((name) => /^POPTIDE_/i.test(name) && !known.includes(name));
+}
+
 function readFlags(program: Program, args: readonly string[]): Map<SettingName, string> {
   const known = new Map(settingsOf(program).map((entry) => [flagOf(entry[0]), entry]));
   const { tokens } = parseArgs({ args: [...args], strict: false, tokens: true });
