@@ -5,6 +5,7 @@ import { addressOf, liveGauge, type Surroundings } from "../runtime/mod.ts";
 import { networkOf } from "./addresses.ts";
 import { Allowances } from "./admission.ts";
 import { Authenticator } from "./auth/authenticator.ts";
+import { DatagramPorts } from "./datagram_ports.ts";
 import { Totals } from "./metrics.ts";
 import { pacedClock } from "./routing/paced_clock.ts";
 import { RoomServices } from "./routing/room_services.ts";
@@ -22,17 +23,22 @@ const SWEEP_MS = 1_000;
 export class Gateway {
   readonly totals: Totals;
   readonly services: RoomServices;
+  readonly datagrams: DatagramPorts;
   readonly #hall: Hall;
   readonly #stopSweeping: Cancel;
   #draining: Promise<void> | undefined;
 
-  constructor({ settings, endpoint, log, registry }: Surroundings) {
+  /** Room services take a gateway's link to mean that players can connect, so it waits for `open`. */
+  constructor(
+    { settings, endpoint, log, registry }: Surroundings,
+    open: Promise<void> = Promise.resolve(),
+  ) {
     const { clock, onFault } = endpoint;
     const roster = new Roster(settings, clock), channels = new Channels(clock);
     const name = addressOf(hostname(), settings.tcpPort);
     const paced = { ...endpoint, clock: pacedClock(clock, () => roster.sessions.size) };
     this.totals = new Totals(registry);
-    this.services = new RoomServices(paced, settings.roomAddresses, log, {
+    this.services = new RoomServices(paced, log, {
       status: () => ({ name, connections: roster.sessions.size, channels: channels.counts() }),
       channels: (names) => channels.names = names,
       relays: {
@@ -40,6 +46,8 @@ export class Gateway {
         SignedIn: ({ playerId, stamp }) => roster.signedInElsewhere(playerId, stamp),
       },
     });
+    open.then(() => this.services.connect(settings.roomAddresses));
+    this.datagrams = new DatagramPorts(clock, registry);
     this.#hall = {
       clock,
       onFault,
@@ -47,6 +55,7 @@ export class Gateway {
       channels,
       totals: this.totals,
       services: this.services,
+      datagrams: this.datagrams,
       authenticator: new Authenticator(settings, log),
       wrongPasswords: new Allowances(LIMITS.passwordAttemptsPerMinute),
     };

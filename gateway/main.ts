@@ -7,7 +7,7 @@ import {
   StartError,
 } from "../runtime/mod.ts";
 import { Gateway } from "./gateway.ts";
-import { openStreamPorts } from "./ports.ts";
+import { openDatagramPorts, openStreamPorts } from "./ports.ts";
 import { readCredentials } from "./transports/tls.ts";
 
 const SUMMARY = "Poptide's gateway: lets players in, and connects them to their rooms.";
@@ -26,10 +26,13 @@ await runService("gateway", SUMMARY, async (surroundings) => {
     log.warn("without POPTIDE_CLUSTER_SECRET, players can resume only on this process");
   }
 
-  const gateway = new Gateway(surroundings);
+  const open = Promise.withResolvers<void>();
+  const gateway = new Gateway(surroundings, open.promise);
+  openDatagramPorts(surroundings, gateway, credentials);
   const closePorts = await openStreamPorts(surroundings, gateway, credentials);
   const health = healthRoutes(() => gateway.checks()).route("/", metricsRoute(registry));
   serveHttp(health, settings.adminHost, settings.gatewayHealthPort, "gatewayHealthPort");
+  open.resolve();
   log.info("listening", {
     tcpPort: settings.tcpPort,
     httpPort: settings.httpPort,

@@ -3,7 +3,12 @@ import type { ErrorName } from "../protocol/mod.ts";
 import { liveCounter } from "../runtime/mod.ts";
 
 /** An Error's name, or a refusal that comes before there is a connection to send one on. */
-export type Rejection = ErrorName | "foreignOrigin" | "tooManySockets" | "tlsHandshake";
+export type Rejection =
+  | ErrorName
+  | "foreignOrigin"
+  | "tooManySockets"
+  | "tlsHandshake"
+  | "webTransportHandshake";
 
 /** The gateway's running totals: plain numbers, since they move with every message. */
 export class Totals {

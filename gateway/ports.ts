@@ -9,7 +9,23 @@ import { Porch } from "./transports/porch.ts";
 import { tcpServer } from "./transports/tcp.ts";
 import type { Credentials } from "./transports/tls.ts";
 import type { Accept } from "./transports/transport.ts";
+import { openUdp } from "./transports/udp.ts";
 import { webSocketServer } from "./transports/websocket.ts";
+import { WebTransportPort } from "./transports/webtransport.ts";
+
+export function openDatagramPorts(
+  { settings, endpoint: { clock, onFault }, log }: Surroundings,
+  { datagrams, totals }: Gateway,
+  credentials?: Credentials,
+): void {
+  const udp = openUdp(settings, datagrams.paths, onFault);
+  if (udp) datagrams.add("udp", { port: settings.tcpPort });
+  log.info("datagrams", { udp: udp?.kind ?? "off", webtransport: settings.webtransport });
+  if (settings.webtransport) {
+    const options = { settings, receiver: datagrams.paths, totals, clock, credentials };
+    datagrams.add("webtransport", new WebTransportPort(options));
+  }
+}
 
 /** Opens the TCP and HTTP ports to players. Returns how to stop taking new ones. */
 export async function openStreamPorts(

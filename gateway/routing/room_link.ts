@@ -8,6 +8,8 @@ export type Entry = Omit<Sent<"Enter">, "connection">;
 export interface Follower {
   attached(attachment: Attachment, roomId: string, frames: Uint8Array): void;
   feed(frames: RoomFrames): void;
+  /** Frames for this follower alone, outside the room's feed. */
+  deliver(frames: Uint8Array): void;
   detached(frames: Uint8Array, replaced: boolean): void;
   /** The room has left its service, or the service cannot be reached. */
   moved(): void;
@@ -73,7 +75,7 @@ export class RoomLink {
     },
     Deliver: ({ connection, frames }) => {
       this.#answers.get(connection)?.push(frames);
-      this.#attachments.get(connection)?.follower.feed({ frames, motionBytes: 0, viaStream: true });
+      this.#attachments.get(connection)?.follower.deliver(frames);
     },
     RoomMoved: ({ handle }) => this.#scatter(handle),
   };

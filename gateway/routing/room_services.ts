@@ -28,18 +28,20 @@ interface Search extends PromiseWithResolvers<RoomLink> {
 export class RoomServices {
   readonly #endpoint: Endpoint;
   readonly #liaison: Liaison;
-  readonly #seed: Dialer;
+  readonly #log: Log;
   readonly #mesh: Mesh;
   readonly #working = new Map<Link, RoomLink>();
   /** The room services that each link last named. They can disagree for a moment. */
   readonly #listings = new Map<Link, string[]>();
   readonly #searches = new Map<string, Search>();
+  #seed: Dialer | undefined;
   #turn = 0;
   #stopped = false;
 
-  constructor(endpoint: Endpoint, addresses: readonly string[], log: Log, liaison: Liaison) {
+  constructor(endpoint: Endpoint, log: Log, liaison: Liaison) {
     this.#endpoint = endpoint;
     this.#liaison = liaison;
+    this.#log = log;
     this.#mesh = new Mesh(endpoint, {
       up: (link, address) => {
         log.info("linked to a room service", { address });
@@ -48,11 +50,16 @@ export class RoomServices {
       down: (link) => this.#lose(link),
       trouble: (address, reason) => log.warn("no link to a room service", { address, reason }),
     });
-    this.#seed = new Dialer(endpoint, "room-service", addresses, {
+  }
+
+  /** Any one of `addresses` names the rest. */
+  connect(addresses: readonly string[]): void {
+    if (this.#stopped) return;
+    this.#seed = new Dialer(this.#endpoint, "room-service", addresses, {
       up: (link) => ({ Cluster: (cluster) => this.#learn(link, cluster) }),
       down: (link) => this.#lose(link),
       trouble: (address, reason) => {
-        if (this.size === 0) log.info("waiting for a room service", { address, reason });
+        if (this.size === 0) this.#log.info("waiting for a room service", { address, reason });
       },
     });
   }
@@ -101,7 +108,7 @@ export class RoomServices {
 
   stop(): void {
     this.#stopped = true;
-    this.#seed.stop();
+    this.#seed?.stop();
     this.#mesh.stop();
   }
 

@@ -78,9 +78,9 @@ export class Connection implements StreamListener {
     this.events.released();
   }
 
-  /** Notes a sign of life. */
-  hear(): void {
-    this.#heardAtMs = this.clock.now();
+  /** Notes a sign of life, and returns its time. */
+  hear(): number {
+    return this.#heardAtMs = this.clock.now();
   }
 
   /** Counts a message against the rate limit. False if it must not be handled. */

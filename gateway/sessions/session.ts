@@ -13,6 +13,7 @@ import type { Entry, RoomFrames } from "../routing/room_link.ts";
 import type { Peer } from "../transports/transport.ts";
 import { Connection, type ConnectionEvents } from "./connection.ts";
 import type { Hall } from "./hall.ts";
+import { Lane } from "./lane.ts";
 import { Lobby } from "./lobby.ts";
 import { isRequest, readMessage, typeIdOf } from "./reading.ts";
 import { Turns } from "./turns.ts";
@@ -27,6 +28,7 @@ export class Session implements ConnectionEvents, Visitor {
   readonly #openedAtMs: number;
   /** Set by the Welcome. */
   #lobby: Lobby | undefined;
+  #lane: Lane | undefined;
 
   constructor(
     readonly hall: Hall,
@@ -39,7 +41,7 @@ export class Session implements ConnectionEvents, Visitor {
   }
 
   get transport(): Transport {
-    return this.streamTransport;
+    return this.#lane?.path.live ? this.#lane.transport : this.streamTransport;
   }
 
   frame(payload: Reader): void {
@@ -56,8 +58,13 @@ export class Session implements ConnectionEvents, Visitor {
   }
 
   feed({ frames, motionBytes, viaStream }: RoomFrames): void {
-    if (viaStream) this.connection.forgetMotion();
-    this.connection.send(frames, motionBytes);
+    if (this.#lane) this.#lane.path.feed(frames, motionBytes, viaStream);
+    else this.connection.send(frames, motionBytes);
+    if (viaStream && motionBytes === 0) this.connection.forgetMotion();
+  }
+
+  deliver(frames: Uint8Array): void {
+    this.connection.send(frames);
   }
 
   startVisit(entry: Entry): Visit {
@@ -85,6 +92,7 @@ export class Session implements ConnectionEvents, Visitor {
 
   ended(): void {
     this.visit?.abandon();
+    this.#lane?.path.close();
     if (this.#lobby) this.hall.channels.members.delete(this.#lobby);
   }
 
@@ -94,7 +102,9 @@ export class Session implements ConnectionEvents, Visitor {
 
   /** Play never waits for the lobby, except for the join that makes it possible. */
   #jumpsQueue({ type }: ClientMessage): boolean {
-    if (type === "PlayerSync" || type === "Inputs") return this.visit?.hasArrived === true;
+    if (type === "PlayerSync") return this.visit?.hasArrived === true;
+    // Numbered inputs keep their order with the datagrams that bring them too.
+    if (type === "Inputs") return this.#lane !== undefined;
     return type === "Ping" && this.#lobby !== undefined;
   }
 
@@ -150,9 +160,10 @@ export class Session implements ConnectionEvents, Visitor {
       case "Hello":
         throw new Refusal("outOfPlace", "Hello came a second time");
       case "Inputs":
-        throw new Refusal("outOfPlace", "Inputs came before OpenDatagrams");
+        if (!this.#lane) throw new Refusal("outOfPlace", "Inputs came before OpenDatagrams");
+        return this.#lane.path.takeInputs(message.firstIndex, message.inputs);
       case "OpenDatagrams":
-        throw new Refusal("unavailable", "this gateway has no such datagram path");
+        return this.#openDatagrams(message.transport);
       default:
         return this.#lobby.carryOut(message);
     }
@@ -182,6 +193,16 @@ export class Session implements ConnectionEvents, Visitor {
     const stamp = this.hall.roster.signIn(this, id);
     this.connection.say({ type: "Welcome", resumeToken, playerId: id, name, roomId });
     return stamp;
+  }
+
+  async #openDatagrams(transport: Transport): Promise<void> {
+    const { datagrams } = this.hall;
+    const directions = await datagrams.directionsTo(transport);
+    if (!this.connection.isOpen) return;
+    this.#lane ??= new Lane(this, datagrams.paths, transport);
+    this.#lane.transport = transport;
+    const { pathId, secret } = this.#lane.path;
+    this.connection.say({ type: "DatagramOffer", pathId, secret, ...directions });
   }
 
   #input(input: Input): void {

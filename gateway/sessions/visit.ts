@@ -23,6 +23,7 @@ export interface Visitor {
   readonly roundTripMs: number;
   readonly transport: Transport;
   feed(frames: RoomFrames): void;
+  deliver(frames: Uint8Array): void;
   /** The visit is over. `replaced` if another connection took the seat. */
   left(replaced: boolean): void;
   fault(error: unknown): void;
@@ -129,6 +130,10 @@ export class Visit implements Follower {
 
   feed(frames: RoomFrames): void {
     if (!this.#over) this.visitor.feed(frames);
+  }
+
+  deliver(frames: Uint8Array): void {
+    this.visitor.deliver(frames);
   }
 
   detached(frames: Uint8Array, replaced: boolean): void {

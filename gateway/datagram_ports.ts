@@ -1,0 +1,41 @@
+import { Counter, type Registry } from "prom-client";
+import { type Clock, Refusal, type Transport } from "../protocol/mod.ts";
+import { Paths } from "./datagrams/mod.ts";
+
+/** A socket that players can send datagrams to. */
+export interface DatagramPort {
+  port: number;
+  /** For a certificate that the browser can trust only by its hash. */
+  certificateHash?(): Promise<Uint8Array>;
+}
+
+/** The datagram sockets that are open, and the paths that run through them. */
+export class DatagramPorts {
+  readonly paths: Paths;
+  readonly #ports = new Map<Transport, DatagramPort>();
+
+  constructor(clock: Clock, registry: Registry) {
+    const junk = new Counter({
+      name: "poptide_junk_datagrams_total",
+      help: "Datagrams dropped without an answer.",
+      labelNames: ["reason"],
+      registers: [registry],
+    });
+    this.paths = new Paths(clock, (reason) => junk.inc({ reason }));
+  }
+
+  /** `port` hands what it receives to `paths`. */
+  add(transport: "udp" | "webtransport", port: DatagramPort): void {
+    this.#ports.set(transport, port);
+  }
+
+  /** What a client needs in order to reach one. */
+  async directionsTo(transport: Transport): Promise<{ port: number; certificateHash: Uint8Array }> {
+    const found = this.#ports.get(transport);
+    if (!found) throw new Refusal("unavailable", `this gateway has no datagrams over ${transport}`);
+    return {
+      port: found.port,
+      certificateHash: await found.certificateHash?.() ?? new Uint8Array(0),
+    };
+  }
+}

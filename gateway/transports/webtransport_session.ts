@@ -1,0 +1,77 @@
+import { type Cancel, type Clock, every, LIMITS } from "../../protocol/mod.ts";
+import type { DatagramPeer, DatagramReceiver, DatagramSender } from "../datagrams/mod.ts";
+
+/** Long enough for a hidden tab, whose timers fire once a minute. */
+const QUIET_CHECKS = 2 * LIMITS.silenceMs / LIMITS.helloMs;
+const MAX_JUNK_IN_A_ROW = 1_000;
+/** Past this, what is waiting is too old to be worth adding to. */
+const MAX_UNSENT = 16;
+
+/** One browser's session. It lasts while it brings datagrams of an open path. */
+export class WebTransportSession implements DatagramPeer, DatagramSender {
+  #connection: Deno.QuicConn | undefined;
+  #writer: WritableStreamDefaultWriter<Uint8Array> | undefined;
+  #unsent = 0;
+  /** A session gets one check's time to prove itself. */
+  #checksLeft = 1;
+  readonly #stopChecking: Cancel;
+  readonly #closed = Promise.withResolvers<void>();
+
+  constructor(readonly receiver: DatagramReceiver, clock: Clock) {
+    this.#stopChecking = every(clock, LIMITS.helloMs, () => {
+      if (--this.#checksLeft <= 0) this.close();
+    });
+  }
+
+  /** Resolves when it is over, with whether the handshake succeeded. */
+  async run(incoming: Deno.QuicIncoming): Promise<boolean> {
+    // Any failure, the browser's leaving included, only means that play is on the stream.
+    await Promise.race([this.#read(incoming), this.#closed.promise]).catch(() => {});
+    this.close();
+    return this.#writer !== undefined;
+  }
+
+  is(peer: DatagramPeer): boolean {
+    return peer === this;
+  }
+
+  keep(): DatagramPeer {
+    return this;
+  }
+
+  send(bytes: Uint8Array, length: number): void {
+    if (this.#checksLeft <= 0 || this.#unsent >= MAX_UNSENT) return;
+    this.#unsent++;
+    this.#writer!.write(bytes.slice(0, length)).then(this.#sent, this.#sent);
+  }
+
+  close(): void {
+    this.#checksLeft = 0;
+    this.#stopChecking();
+    this.#closed.resolve();
+    const connection = this.#connection;
+    this.#connection = undefined;
+    connection?.close({ closeCode: 0, reason: "" });
+  }
+
+  readonly #sent = (): void => void this.#unsent--;
+
+  async #read(incoming: Deno.QuicIncoming): Promise<void> {
+    const connection = this.#connection = await incoming.accept();
+    if (this.#checksLeft <= 0) return this.close();
+    connection.closed.then(() => this.close(), () => this.close());
+    const transport = await Deno.upgradeWebTransport(connection);
+    transport.closed.then(() => this.close(), () => this.close());
+    await transport.ready;
+    if (new URL(transport.url).pathname !== "/datagrams") return;
+    this.#writer = transport.datagrams.writable.getWriter();
+    let junk = 0;
+    for await (const bytes of transport.datagrams.readable) {
+      if (this.#checksLeft <= 0) return;
+      if (this.receiver.receive(bytes, 0, bytes.length, this)) {
+        junk = 0;
+        this.#checksLeft = QUIET_CHECKS;
+      } else if (++junk > MAX_JUNK_IN_A_ROW) return;
+    }
+  }
+}
