@@ -1,21 +1,32 @@
 /** When a bot thinks, and what it then does. Between thoughts it only steers. */
 
-import { type BotLevel, DIRECTION_BITS, INPUT, type Point, tileOf } from "../../protocol/mod.ts";
-import { type Balloon, type Match, mix, type Player, playerIn } from "../game/mod.ts";
+import {
+  type BotLevel,
+  DIRECTION_BITS,
+  INPUT,
+  type Point,
+  TICKS_PER_SECOND,
+  TILE_UNITS,
+  tileOf,
+} from "../../protocol/mod.ts";
+import { type Balloon, FIGURES, type Match, mix, type Player, playerIn } from "../game/mod.ts";
 import { Forecast } from "./forecast.ts";
 import { chooseGoal, lastDryCell } from "./goals.ts";
 import { type Temperament, TEMPERAMENTS } from "./levels.ts";
+import { reckonWithRivals } from "./rivals.ts";
 import { holds, type Route, steer, unitsToEdge } from "./route.ts";
 import { NOWHERE, Search } from "./search.ts";
 import { BUSH, Sight, tilesApart } from "./sight.ts";
 import {
   aimDart,
   aimKick,
+  ATTACK_TILES,
   breaksBlock,
   canAffordBalloon,
   CLOSE_TILES,
   inLine,
   threatens,
+  wastesItem,
 } from "./tactics.ts";
 
 // Every bot thinks in the same arrays, so that one costs a few hundred bytes and they stay cached.
@@ -30,6 +41,7 @@ const SEARCH_CELLS = 200;
 const PANIC_TICKS = 8;
 /** How long a bot holds to a whim, and to the places it has given up on. */
 const MOOD_TICKS = 300;
+const [DEFAULT_ROUND_SECONDS] = FIGURES.roundSeconds;
 
 /** A computer player. It sends ordinary inputs, and can take a seat in the middle of a match. */
 export class Bot {
@@ -43,6 +55,7 @@ export class Bot {
   /** When it will check its route against the balloons that have appeared. */
   private glanceTick = Infinity;
   private nextBalloonId = 0;
+  private wetTiles = 0;
   private arrived = false;
   /** Whether to think again on the next tile, because a fight is on. */
   private eager = false;
@@ -81,7 +94,7 @@ export class Bot {
 
   private play(match: Match, me: Player): number {
     const { tick } = match;
-    if (match.nextBalloonId !== this.nextBalloonId) {
+    if (match.nextBalloonId !== this.nextBalloonId || match.balloons.some(isSliding)) {
       this.nextBalloonId = match.nextBalloonId;
       this.glanceTick = Math.min(this.glanceTick, tick + this.temperament.reactionTicks);
     }
@@ -90,7 +103,10 @@ export class Bot {
       this.look(match, me);
       return this.think(match, me);
     }
-    if (tick >= this.glanceTick) {
+    // Water that came early, by a dart or on spikes, is too plain to walk into.
+    const splashed = match.water.length > this.wetTiles;
+    this.wetTiles = match.water.length;
+    if (splashed && this.temperament.cunning || tick >= this.glanceTick) {
       this.look(match, me);
       if (!holds(this.route, forecast, this.temperament.marginTicks)) return this.think(match, me);
     }
@@ -125,7 +141,7 @@ export class Bot {
     if (seat === this.seat || sight.teammates.some((mate) => mate.seat === seat)) return false;
     const [fresh, tired] = this.temperament.overlookPercent;
     const late = lateness(sight.match, burstTick);
-    return mix(this.seed, id) % 100 < fresh + (tired - fresh) * late * late;
+    return mix(this.seed, id) % 100 < fresh + (tired - fresh) * late ** 3;
   };
 
   private think(match: Match, me: Player): number {
@@ -151,7 +167,7 @@ export class Bot {
     }
 
     const close = rival !== undefined && tilesApart(rival, me) <= CLOSE_TILES;
-    this.eager = temperament.cunning && close && spare > 0;
+    this.eager = temperament.cunning && close;
     this.thinkTick = tick + temperament.thinkTicks;
     const rescue = this.plan(placing ? trial : forecast, rival, spare > 0, close);
     this.arrived = this.route.length === 1 && steer(this.route, me, tick) === 0;
@@ -170,12 +186,14 @@ export class Bot {
     const atGoal = this.route.length <= 1;
     const keen = mix(this.seed, ~match.tick) % 100 < temperament.attackPercent;
     const attacking = keen && rival !== undefined &&
-      (tilesApart(rival, me) <= 2 || inLine(sight, rival));
+      (tilesApart(rival, me) <= ATTACK_TILES || inLine(sight, rival));
     const flushing = keen && !rival &&
       sight.steps.some((step) => sight.ground[here + step] === BUSH);
     const digging = atGoal && (flushing || breaksBlock(forecast));
     if (!attacking && !digging) return false;
-    if (canAffordBalloon(trial, temperament)) return digging || threatens(trial);
+    if (canAffordBalloon(trial, temperament) && !wastesItem(trial, forecast)) {
+      return digging || threatens(trial);
+    }
     if (digging && !this.shunned.includes(here)) this.shunned.push(here);
     return false;
   }
@@ -185,11 +203,12 @@ export class Bot {
     const { me, match } = sight, { temperament } = this;
     const whim = mix(this.seed, this.mood);
     const late = lateness(match, match.tick);
+    if (temperament.cunning && ahead === forecast) reckonWithRivals(ahead);
     search.explore(ahead, me, temperament.marginTicks, SEARCH_CELLS);
     const wishes = {
       quarry: rival ? sight.tileOf(sight.cellUnder(rival)) : anyTile(match, whim),
       // Past a step's own cost, the pull draws the bot to its quarry from anywhere.
-      pull: armed ? Math.round((300 / me.speed) * (1.2 + late)) : 0,
+      pull: armed ? Math.round((TILE_UNITS / me.speed) * (1.2 + late)) : 0,
       digging: armed,
       wary: temperament.cunning && close,
       goal: this.route.length > 0 ? sight.cellOf(this.route[0]) : NOWHERE,
@@ -198,6 +217,7 @@ export class Bot {
     };
     let goal = chooseGoal(search, wishes);
     if (goal === NOWHERE) {
+      ahead.forgetRivals();
       search.explore(ahead, me, 0, SEARCH_CELLS);
       goal = chooseGoal(search, wishes);
     }
@@ -211,9 +231,14 @@ export class Bot {
   }
 }
 
-/** From 0 at the start to 1 when the clock ends, or a default round would have. */
+/** From 0 at the start to 1 with a sixth of the round to go. A long round counts as a default one. */
 function lateness({ startTick, rules }: Match, tick: number): number {
-  return Math.min(1, (tick - startTick) / (Math.min(rules.roundSeconds, 180) * 60));
+  const roundTicks = Math.min(rules.roundSeconds, DEFAULT_ROUND_SECONDS) * TICKS_PER_SECOND;
+  return Math.min(1, (tick - startTick) / (roundTicks * 5 / 6));
+}
+
+function isSliding({ slide }: Balloon): boolean {
+  return slide !== null;
 }
 
 function nearestOpponent(me: Player): Player | undefined {

@@ -1,5 +1,7 @@
 /** When water will lie where, if nobody does anything more. */
 
+import type { Point } from "../../protocol/mod.ts";
+import type { Balloon } from "../game/mod.ts";
 import { BLOCK, MAX_CELLS, type Sight, WALL } from "./sight.ts";
 
 /** Later than anything that a forecast holds. */
@@ -23,6 +25,8 @@ export class Forecast {
   readonly breaksAt = new Int16Array(MAX_CELLS);
   /** 1 where terrain or a balloon stops a player. */
   readonly blocked = new Uint8Array(MAX_CELLS);
+  /** When an opponent could first bar a cell with a balloon; NEVER unless reckoned with. */
+  readonly barredAt = new Int16Array(MAX_CELLS);
 
   // By cell, for the balloons that have yet to go off. The range is 0 where there is none.
   private readonly range = new Uint8Array(MAX_CELLS);
@@ -37,13 +41,14 @@ export class Forecast {
     this.wetFrom.fill(NEVER, 0, cells);
     this.wetUntil.fill(0, 0, cells);
     this.breaksAt.fill(NEVER, 0, cells);
+    this.forgetRivals();
     blocked.fill(0, 0, cells);
 
     let count = 0;
     for (const balloon of match.balloons) {
       const cell = sight.cellOf(balloon);
       blocked[cell] = 1;
-      if (sight.overlooks(balloon)) continue;
+      if (sight.overlooks(balloon) && !this.mayChainToOwn(balloon, supposed)) continue;
       waiting[count++] = cell;
       range[cell] = balloon.range;
       burstsAt[cell] = balloon.burstTick - match.tick;
@@ -66,8 +71,22 @@ export class Forecast {
     }
   }
 
+  forgetRivals(): void {
+    this.barredAt.fill(NEVER, 0, this.sight.cells);
+  }
+
   isOpen(cell: number): boolean {
     return this.sight.ground[cell] < BLOCK && this.blocked[cell] === 0;
+  }
+
+  /** However careless otherwise, a bot minds what could set off its own balloons. */
+  private mayChainToOwn(balloon: Balloon, supposed: Supposed | undefined): boolean {
+    const { sight } = this;
+    const inReach = ({ x, y }: Point): boolean =>
+      (x === balloon.x || y === balloon.y) &&
+      Math.abs(x - balloon.x + y - balloon.y) <= balloon.range;
+    return supposed !== undefined && inReach(sight.tileOf(supposed.cell)) ||
+      sight.match.balloons.some((own) => own.seat === sight.me.seat && inReach(own));
   }
 
   private burst(origin: number, ground: Uint8Array): void {

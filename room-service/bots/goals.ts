@@ -9,14 +9,16 @@ import { BLOCK, BUSH, MAX_CELLS, type Sight, SPIKES } from "./sight.ts";
 const WORTH = {
   rescue: 900,
   pop: 700,
-  item: 170,
+  item: 330,
   /** An item that would change nothing. */
   spareItem: 10,
-  firstBlock: 110,
+  firstBlock: 170,
   furtherBlock: 20,
   /** Keeping to a goal, so that near ties do not turn the bot back and forth. */
   persistence: 15,
   bush: -25,
+  /** No balloon can be placed there. */
+  spikes: -80,
   /** For each tile on the way that has water coming. */
   exposure: -12,
   /** With an opponent near, by the number of ways out. */
@@ -53,14 +55,14 @@ export function chooseGoal(search: Search, wishes: Wishes): number {
   let best = NOWHERE, bestWorth = -0x3fffffff;
   for (let i = 0; i < search.count; i++) {
     const cell = reached[i];
-    // A bubble is worth a dash into the path of water, if there is time to come out again.
-    const dash = i > 0 && prizes[cell] >= WORTH.pop && wetFrom[cell] - enterAt[cell] > dashTicks;
+    // A bubble or an item is worth a dash into the path of water, if there is time to come out again.
+    const dash = i > 0 && prizes[cell] >= WORTH.item && wetFrom[cell] - enterAt[cell] > dashTicks;
     if (!dash && !search.isSafe(cell)) continue;
 
     const y = cell / stride | 0, x = cell - y * stride;
     const apart = Math.abs(x - 1 - quarry.x) + Math.abs(y - 1 - quarry.y);
     let worth = prizes[cell] - enterAt[cell] + exposure[cell] * WORTH.exposure -
-      Math.max(apart, 1) * pull;
+      (apart === 0 ? 3 : apart) * pull;
     if (worth + MOST_EXTRA < bestWorth) continue;
 
     let blocks = 0, exits = 0;
@@ -74,6 +76,7 @@ export function chooseGoal(search: Search, wishes: Wishes): number {
     }
     if (wary) worth += WORTH.exits[exits];
     if (ground[cell] === BUSH) worth += WORTH.bush;
+    if (ground[cell] === SPIKES) worth += WORTH.spikes;
     if (cell === wishes.goal) worth += WORTH.persistence;
     worth += mix(whim, cell) & WHIM_MASK;
     if (worth > bestWorth) {
@@ -99,7 +102,7 @@ function layOutPrizes(sight: Sight, { enterAt, forecast }: Search): void {
   prizes.fill(0, 0, sight.cells);
   for (const item of match.items) {
     const cell = sight.cellOf(item);
-    if (forecast.wetFrom[cell] !== NEVER) continue;
+    if (forecast.wetFrom[cell] <= enterAt[cell]) continue;
     prizes[cell] = isUseful(item.item, sight) ? WORTH.item : WORTH.spareItem;
   }
   for (const players of [sight.opponents, sight.teammates]) {
@@ -112,7 +115,7 @@ function layOutPrizes(sight: Sight, { enterAt, forecast }: Search): void {
 }
 
 /** An item that bots know nothing of is taken in good faith. */
-function isUseful(item: Item, { me, match: { rules } }: Sight): boolean {
+export function isUseful(item: Item, { me, match: { rules } }: Sight): boolean {
   if (item === "balloon") return me.balloons < rules.maxBalloons;
   if (item === "range" || item === "fullRange") return me.range < rules.maxRange;
   if (item === "speed") return me.speed < rules.maxSpeed;

@@ -10,13 +10,13 @@ export interface Temperament {
   readonly dawdleTicks: number;
   /** The time it wants to spare when it crosses a tile ahead of water. */
   readonly marginTicks: number;
-  /** Opponents' balloons whose danger it misses, in percent: at the start, and as the clock ends. */
+  /** Opponents' balloons whose danger it misses, in percent: when fresh, and when tired. */
   readonly overlookPercent: readonly [number, number];
   /** The most balloons that it has out at once. */
   readonly balloons: number;
   /** How often it takes a chance to attack. */
   readonly attackPercent: number;
-  /** Whether it attacks on the run, shuts off escapes, shuns dead ends, kicks and throws darts. */
+  /** Whether it attacks on the run, guards its escapes, shuns dead ends, kicks and throws darts. */
   readonly cunning: boolean;
 }
 
@@ -26,7 +26,7 @@ export const TEMPERAMENTS: Readonly<Record<BotLevel, Temperament>> = {
     thinkTicks: 60,
     dawdleTicks: 30,
     marginTicks: 12,
-    overlookPercent: [25, 70],
+    overlookPercent: [25, 100],
     balloons: 2,
     attackPercent: 50,
     cunning: false,
@@ -36,7 +36,7 @@ export const TEMPERAMENTS: Readonly<Record<BotLevel, Temperament>> = {
     thinkTicks: 40,
     dawdleTicks: 6,
     marginTicks: 8,
-    overlookPercent: [5, 45],
+    overlookPercent: [5, 100],
     balloons: 3,
     attackPercent: 80,
     cunning: false,
@@ -46,7 +46,7 @@ export const TEMPERAMENTS: Readonly<Record<BotLevel, Temperament>> = {
     thinkTicks: 30,
     dawdleTicks: 0,
     marginTicks: 4,
-    overlookPercent: [0, 25],
+    overlookPercent: [0, 100],
     balloons: Infinity,
     attackPercent: 100,
     cunning: true,

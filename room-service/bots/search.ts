@@ -60,7 +60,7 @@ export class Search {
   ): number {
     this.forecast = forecast;
     const { reached, enterAt, exposure, cameFrom, waited } = this;
-    const { wetFrom, wetUntil, blocked, sight } = forecast;
+    const { wetFrom, wetUntil, blocked, barredAt, sight } = forecast;
     const { ground, dryAt, steps } = sight;
     const tileTicks = Math.ceil(TILE_UNITS / player.speed);
     const start = reached[0] = sight.cellUnder(player);
@@ -88,7 +88,7 @@ export class Search {
           time = Math.max(time, wetUntil[next]);
           wait = 1;
         }
-        if (time > leaveBy) continue;
+        if (time > leaveBy || threatened && time + margin >= barredAt[next]) continue;
         enterAt[next] = time;
         waited[next] = wait;
         exposure[next] = exposure[cell] + (threatened ? 1 : 0);

@@ -3,12 +3,20 @@
 import { INPUT } from "../../protocol/mod.ts";
 import { at, type Player } from "../game/mod.ts";
 import { type Forecast, NEVER } from "./forecast.ts";
+import { isUseful } from "./goals.ts";
 import type { Temperament } from "./levels.ts";
+import { reckonWithRivals } from "./rivals.ts";
+import { unitsToEdge } from "./route.ts";
 import { Search } from "./search.ts";
 import { BLOCK, type Sight, SPIKES, tilesApart, WALL } from "./sight.ts";
 
 /** Opponents this many tiles off, or nearer, can get in the way of an escape. */
 export const CLOSE_TILES = 4;
+/** A balloon this near an opponent is worth placing just to hem them in. */
+export const ATTACK_TILES = 3;
+
+/** A bot lets a balloon lie this long before a dart, so that its owner has a fair start. */
+const AIM_TICKS = 45;
 
 const escape = new Search();
 
@@ -31,37 +39,24 @@ export function breaksBlock({ sight, breaksAt }: Forecast): boolean {
  */
 export function canAffordBalloon(trial: Forecast, temperament: Temperament): boolean {
   const { sight } = trial, { me, match } = sight;
-  const cell = sight.cellUnder(me);
-  if (
-    sight.ground[cell] === SPIKES || at(match.balloons, sight.tileOf(cell).x, sight.tileOf(cell).y)
-  ) return false;
+  const cell = sight.cellUnder(me), { x, y } = sight.tileOf(cell);
+  if (sight.ground[cell] === SPIKES || at(match.balloons, x, y)) return false;
   trial.predict({ cell, range: me.range, burstsAt: match.rules.fuseTicks + 1 });
   if (!sight.teammates.every((mate) => canEscape(trial, mate, temperament.marginTicks))) {
     return false;
   }
-  if (!temperament.cunning) return canEscape(trial, me, 2 * temperament.marginTicks);
-
-  // The way out must not hang on a tile where an opponent may drop a balloon.
-  const barred = contestedCells(trial);
-  for (const cell of barred) trial.blocked[cell] = 1;
-  const free = canEscape(trial, me, 3 * temperament.marginTicks);
-  for (const cell of barred) trial.blocked[cell] = 0;
-  return free;
+  // The way out must not hang on a tile where an opponent may drop a balloon first.
+  if (temperament.cunning) reckonWithRivals(trial);
+  return canEscape(trial, me, 2 * temperament.marginTicks);
 }
 
-/** The open cells under and beside nearby opponents. */
-function contestedCells(trial: Forecast): number[] {
-  const { sight } = trial, cells: number[] = [];
-  for (const opponent of sight.opponents) {
-    if (opponent.status !== "alive" || tilesApart(opponent, sight.me) > 2 * CLOSE_TILES) continue;
-    const under = sight.cellUnder(opponent);
-    if (trial.isOpen(under)) cells.push(under);
-    if (under === sight.cellUnder(sight.me)) continue;
-    for (let way = 0; way < 4; way++) {
-      if (trial.isOpen(under + sight.steps[way])) cells.push(under + sight.steps[way]);
-    }
-  }
-  return cells;
+/** Whether the supposed balloon would wash away an item that the player could use. */
+export function wastesItem(trial: Forecast, before: Forecast): boolean {
+  const { sight } = trial;
+  return sight.match.items.some((item) => {
+    const cell = sight.cellOf(item);
+    return trial.wetFrom[cell] < before.wetFrom[cell] && isUseful(item.item, sight);
+  });
 }
 
 function canEscape(forecast: Forecast, player: Player, marginTicks: number): boolean {
@@ -69,11 +64,11 @@ function canEscape(forecast: Forecast, player: Player, marginTicks: number): boo
   return escape.refuges(forecast, player, marginTicks, 1) > 0;
 }
 
-/** Whether the supposed balloon puts an opponent in the way of water, or stands next to one. */
+/** Whether the supposed balloon puts an opponent in the way of water, or lies near one. */
 export function threatens(trial: Forecast): boolean {
   const { sight } = trial;
   return sight.opponents.some((opponent) =>
-    opponent.status === "alive" && (tilesApart(opponent, sight.me) <= 2 ||
+    opponent.status === "alive" && (tilesApart(opponent, sight.me) <= ATTACK_TILES ||
       inLine(sight, opponent) && trial.wetFrom[sight.cellUnder(opponent)] !== NEVER)
   );
 }
@@ -87,11 +82,14 @@ export function inLine(sight: Sight, other: Player): boolean {
 export function aimDart(trial: Forecast): number {
   const { sight } = trial, { ground, steps, me, match } = sight;
   for (let way = 0; way < 4; way++) {
+    // Turning is a step too, and must not end on the next tile.
+    if (unitsToEdge(me, way) <= me.speed) continue;
     for (let n = 0, cell = sight.cellUnder(me); n < match.rules.dartTiles; n++) {
       cell += steps[way];
       if (ground[cell] >= BLOCK) break;
       const balloon = match.balloons.find((balloon) => sight.cellOf(balloon) === cell);
       if (!balloon) continue;
+      if (match.rules.fuseTicks - (balloon.burstTick - match.tick) < AIM_TICKS) break;
       trial.predict({ cell, range: balloon.range, burstsAt: 1 });
       const caught = (player: Player): boolean =>
         player.status === "alive" && trial.wetFrom[sight.cellUnder(player)] === 1;
