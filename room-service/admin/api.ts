@@ -1,12 +1,10 @@
 import { Hono } from "hono";
-import { bodyLimit } from "hono/body-limit";
 import { methodNotAllowed } from "hono/method-not-allowed";
-import { LIMITS } from "../../protocol/mod.ts";
 import type { Log } from "../../runtime/mod.ts";
 import type { Operator } from "../operator.ts";
 import { bearerOnly } from "./access.ts";
 import { dashboard } from "./dashboard/mod.ts";
-import { answerError, HttpRefusal } from "./errors.ts";
+import { answerError } from "./errors.ts";
 import { openApiDocument } from "./openapi.ts";
 import { answer } from "./route.ts";
 import { ROUTES } from "./routes.ts";
@@ -22,12 +20,6 @@ export function apiApp(operator: Operator, token: string, log: Log): Hono {
 
   app.route("/", dashboard());
   if (token) app.use(bearerOnly(token));
-  app.use(bodyLimit({
-    maxSize: LIMITS.adminBodyBytes,
-    onError() {
-      throw new HttpRefusal(413, "oversized", `the body is over ${LIMITS.adminBodyBytes} bytes`);
-    },
-  }));
   app.use(methodNotAllowed({
     app,
     onMethodNotAllowed(c, methods) {

@@ -1,8 +1,9 @@
 /** A route as data, from which come both its checks and its entry in the OpenAPI document. */
 
+import { Buffer } from "node:buffer";
 import type { Context } from "hono";
 import { z } from "zod";
-import { causeOf } from "../../protocol/mod.ts";
+import { causeOf, LIMITS } from "../../protocol/mod.ts";
 import type { Operator } from "../operator.ts";
 import { HttpRefusal } from "./errors.ts";
 
@@ -41,7 +42,7 @@ export async function answer(route: Route, operator: Operator, c: Context): Prom
     return [name, (place === "path" ? c.req.param(name) : c.req[place](name)) || undefined];
   });
   const given = check(z.object(route.given), Object.fromEntries(texts));
-  const body = route.body && check(route.body, await readJson(c));
+  const body = route.body && check(route.body, parseJson(await readBody(c.req.raw)));
   const reply = await route.run(operator, given, body);
   if (route.status === 204) return c.body(null, 204);
   if (!route.fileName) return c.json(reply, route.status);
@@ -52,10 +53,26 @@ export async function answer(route: Route, operator: Operator, c: Context): Prom
   });
 }
 
-/** Whatever the content type says: `curl -d` calls JSON a form. No body is an empty object. */
-async function readJson(c: Context): Promise<unknown> {
+/** hono's bodyLimit copies the request, at which Deno prints a warning into the JSON log. */
+async function readBody({ body }: Request): Promise<Uint8Array> {
+  const chunks: Uint8Array[] = [];
+  let size = 0;
   try {
-    const text = new TextDecoder("utf-8", { fatal: true }).decode(await c.req.arrayBuffer());
+    for await (const chunk of body ?? []) {
+      if ((size += chunk.length) > LIMITS.adminBodyBytes) break;
+      chunks.push(chunk);
+    }
+  } catch {
+    throw new HttpRefusal(400, "malformed", "the body was cut short");
+  }
+  if (size <= LIMITS.adminBodyBytes) return Buffer.concat(chunks);
+  throw new HttpRefusal(413, "oversized", `the body is over ${LIMITS.adminBodyBytes} bytes`);
+}
+
+/** Whatever the content type says: `curl -d` calls JSON a form. No body is an empty object. */
+function parseJson(bytes: Uint8Array): unknown {
+  try {
+    const text = new TextDecoder("utf-8", { fatal: true }).decode(bytes);
     return text.trim() === "" ? {} : JSON.parse(text);
   } catch (error) {
     // The parser quotes the text around the fault, which may be a password.
