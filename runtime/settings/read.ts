@@ -49,8 +49,9 @@ export function unknownVariables(names: readonly string[]): string[] {
 
 function readFlags(program: Program, args: readonly string[]): Map<SettingName, string> {
   const known = new Map(settingsOf(program).map((entry) => [flagOf(entry[0]), entry]));
-  const { tokens } = parseArgs({ args: [...args], strict: false, tokens: true });
-  const words = tokens.filter(({ kind }) => kind !== "option-terminator");
+  // `deno task dev -- --host` passes the dashes on, and npm has taught people to type them.
+  const given = args.filter((arg) => arg !== "--");
+  const { tokens: words } = parseArgs({ args: given, strict: false, tokens: true });
   const flags = new Map<SettingName, string>();
   for (let word; (word = words.shift());) {
     if (word.kind !== "option") throw new StartError("A value has no flag before it. Try --help.");
