@@ -73,7 +73,7 @@ Deno.test("a body does not slide onto an obstacle that it has just left", () => 
   assert.deepEqual(walk("@. .#", [150, 310], "right", 30), [150, 310]);
 });
 
-Deno.test("no walk enters a wall, outruns its speed or differs from its transpose", () => {
+Deno.test("no walk enters a wall, outruns its speed or differs from its transpose", async () => {
   const legs = fc.array(
     fc.tuple(fc.nat(3), fc.integer({ min: 1, max: 150 }), fc.integer({ min: 1, max: 20 })),
     { maxLength: 40, size: "max" },
@@ -99,5 +99,5 @@ Deno.test("no walk enters a wall, outruns its speed or differs from its transpos
       }
     }
   });
-  fc.assert(walks, { seed: 1, numRuns: 300 });
+  await fc.assert(walks, { seed: 1, numRuns: 300 });
 });
