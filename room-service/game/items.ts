@@ -45,7 +45,10 @@ function throwDart({ match, player, setOff, out }: Use): boolean {
     if (isSolid(tileAt(match, x + step.x, y + step.y))) break;
     hit = at(match.balloons, x += step.x, y += step.y);
   }
-  if (hit) setOff.push(hit);
+  if (hit) {
+    hit.seat = player.seat;
+    setOff.push(hit);
+  }
   out.emit({ type: "DartThrown", tick: match.tick, seat: player.seat, x, y });
   return true;
 }

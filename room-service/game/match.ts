@@ -42,7 +42,8 @@ export interface Player extends Point {
 
 export interface Balloon extends Point {
   readonly id: number;
-  readonly seat: number;
+  /** Whose it is. A dart takes it over, so that the thrower has the traps. */
+  seat: number;
   readonly range: number;
   readonly burstTick: number;
   /** Set while it slides after a kick. */

@@ -83,6 +83,11 @@ Deno.test("a dart bursts the first balloon that the thrower faces", () => {
   assert.equal(game.run(160).events("BalloonBurst").length, 2);
 });
 
+Deno.test("whom a dart's balloon traps counts for the thrower", () => {
+  const game = scene("1D..@2", { owner: 2 }).run(15, right).run(1, use).shows(".1.~~②");
+  assert.equal(game.player(1).traps, 1);
+});
+
 Deno.test("a dart stops at a block, and is spent", () => {
   const game = scene("1D.x@").run(15, right).run(1, use).shows(".1.x@");
   assert.equal(game.player(1).held, "none");
