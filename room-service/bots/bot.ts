@@ -39,6 +39,8 @@ const search = new Search();
 const SEARCH_CELLS = 200;
 /** How often a bot with no way out looks for one. */
 const PANIC_TICKS = 8;
+/** The least time that a plan stands in a fight, or two bots would mirror each other on the spot. */
+const RESOLVE_TICKS = 5;
 /** How long a bot holds to a whim, and to the places it has given up on. */
 const MOOD_TICKS = 300;
 const [DEFAULT_ROUND_SECONDS] = FIGURES.roundSeconds;
@@ -57,8 +59,8 @@ export class Bot {
   private nextBalloonId = 0;
   private wetTiles = 0;
   private arrived = false;
-  /** Whether to think again on the next tile, because a fight is on. */
-  private eager = false;
+  /** In a fight, from when a new tile is cause to think again. */
+  private eagerTick = Infinity;
   /** A direction held, whatever the route, until the next thought. */
   private kicking = 0;
   private mood = -1;
@@ -99,12 +101,12 @@ export class Bot {
       this.glanceTick = Math.min(this.glanceTick, tick + this.temperament.reactionTicks);
     }
     const stuck = (this.bits & DIRECTION_BITS) !== 0 && !me.moving && !this.kicking;
-    if (stuck || tick >= this.thinkTick || !this.keepsToRoute(me)) {
+    if (stuck || tick >= this.thinkTick || !this.keepsToRoute(me, tick)) {
       this.look(match, me);
       return this.think(match, me);
     }
-    // Water that came early, by a dart or on spikes, is too plain to walk into.
-    const splashed = match.water.length > this.wetTiles;
+    // Water that came early, by a dart or on spikes, is plain to a bot that is not worn out.
+    const splashed = match.water.length > this.wetTiles && lateness(match, tick) < 0.8;
     this.wetTiles = match.water.length;
     if (splashed && this.temperament.cunning || tick >= this.glanceTick) {
       this.look(match, me);
@@ -120,14 +122,14 @@ export class Bot {
   }
 
   /** Ticks off the tiles that it has left. Returns false when it is time for a new plan. */
-  private keepsToRoute(me: Player): boolean {
+  private keepsToRoute(me: Player, tick: number): boolean {
     const { route } = this, x = tileOf(me.x), y = tileOf(me.y);
     if (route.length === 0) return false;
     const here = route[route.length - 1];
     if (here.x === x && here.y === y) return true;
     route.pop();
     const next = route.at(-1);
-    return next?.x === x && next.y === y && !this.eager;
+    return next?.x === x && next.y === y && tick < this.eagerTick;
   }
 
   private look(match: Match, me: Player): void {
@@ -167,7 +169,7 @@ export class Bot {
     }
 
     const close = rival !== undefined && tilesApart(rival, me) <= CLOSE_TILES;
-    this.eager = temperament.cunning && close;
+    this.eagerTick = temperament.cunning && close ? tick + RESOLVE_TICKS : Infinity;
     this.thinkTick = tick + temperament.thinkTicks;
     const rescue = this.plan(placing ? trial : forecast, rival, spare > 0, close);
     this.arrived = this.route.length === 1 && steer(this.route, me, tick) === 0;
@@ -231,10 +233,10 @@ export class Bot {
   }
 }
 
-/** From 0 at the start to 1 with a sixth of the round to go. A long round counts as a default one. */
+/** From 0 at the start to 1 with a quarter of the round to go. A long round counts as a default one. */
 function lateness({ startTick, rules }: Match, tick: number): number {
   const roundTicks = Math.min(rules.roundSeconds, DEFAULT_ROUND_SECONDS) * TICKS_PER_SECOND;
-  return Math.min(1, (tick - startTick) / (roundTicks * 5 / 6));
+  return Math.min(1, (tick - startTick) / (roundTicks * 3 / 4));
 }
 
 function isSliding({ slide }: Balloon): boolean {
