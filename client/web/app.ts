@@ -149,6 +149,8 @@ export class App {
     showState(session.dialling ? "Connecting…" : reconnecting ? "Reconnecting…" : "");
     const room = client.state === "closed" ? undefined : client.room;
     this.#follow(room);
+    // On the way from one room to the next, whatever is up stays up.
+    if (!room && this.seeking) return;
 
     if (room && this.#atBoard) {
       display.show(`match ${room.id}`, (signal) => matchScreen(this, signal));

@@ -1,5 +1,6 @@
 import { Client, type ErrorName, Refusal } from "../mod.ts";
 import { socketUrl } from "./address.ts";
+import { madeUpName } from "./names.ts";
 import { recall, save } from "./saved.ts";
 
 const RETRY_MS = { first: 300, longest: 4_000 };
@@ -28,7 +29,7 @@ export class Session {
   }
 
   rename(name: string): Promise<Client> {
-    if (name === (this.dialling ? this.client.options.name : this.client.name)) return this.open();
+    if (name === this.client.name) return this.open();
     // The resume token would bring the old name back.
     save("resumeToken", "");
     return this.#dial(name).then((client) => {
@@ -40,7 +41,7 @@ export class Session {
   #dial(name: string): Promise<Client> {
     const former = this.client as Client | undefined;
     const client = this.client = new Client(socketUrl(), {
-      name: this.loggedIn ? "" : name,
+      name: name || madeUpName(),
       token: recall("loginToken"),
       resumeToken: recall("resumeToken"),
     });

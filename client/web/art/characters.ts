@@ -111,7 +111,7 @@ const CREATURES: readonly Creature[] = [
   },
 ];
 
-/** A seat's own colour, which its balloons have outside team play. */
+/** A seat's own colour, which ties its balloons outside team play. */
 export function seatColour(seat: number): string {
   return seat === 4 ? "#6b83e0" : CREATURES[seat].skin;
 }

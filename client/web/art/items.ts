@@ -18,7 +18,7 @@ export const ITEM_LOOKS: Readonly<Record<Item, ItemLook>> = {
     label: "Balloon",
     hint: "one more at a time",
     plate: "#dcf4ff",
-    draw: (pen) => at(pen, 0, 1, () => drawBalloon(pen, "#2fb4ff"), 0.58),
+    draw: (pen) => at(pen, 0, 1, () => drawBalloon(pen, "#ff4f8e"), 0.58),
   },
   range: {
     label: "Range",

@@ -5,7 +5,7 @@ const P = "M-22 62V-22M-22 0a23 23 0 1 1 0 1";
 /** Each letter's place, stroke and colour. The `o` is a balloon. */
 const LETTERS: readonly (readonly [x: number, stroke: string, colour: string])[] = [
   [-232, P, "#ffd93d"],
-  [-146, "", "#ff7fb0"],
+  [-146, "", "#ff4f8e"],
   [-60, P, "#ffd93d"],
   [14, "M-6-52V6Q-6 24 14 23M-18-21H14", WHITE],
   [68, "M0-20V23M0-56v.1", WHITE],

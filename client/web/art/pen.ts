@@ -94,7 +94,7 @@ export function words(pen: Pen, text: string, size: number, fill: string, maxWid
   pen.textAlign = "center";
   pen.textBaseline = "middle";
   pen.lineJoin = "round";
-  pen.lineWidth = size * 0.3;
+  pen.lineWidth = Math.min(size * 0.3, 13);
   pen.strokeStyle = INK;
   pen.strokeText(text, 0, 0, maxWidth);
   pen.fillStyle = fill;

@@ -3,29 +3,31 @@
 import { at, dot, INK, line, oval, type Pen, ring, shape, TILE, WHITE } from "./pen.ts";
 import { drawBadge, type TeamLook } from "./teams.ts";
 
+/** Always water blue, which nothing else that stands on the board is. `colour` is its owner's. */
 export function drawBalloon(pen: Pen, colour: string, team?: TeamLook): void {
-  shape(pen, "M0-30L-11-45Q0-50 11-45Z", colour);
-  oval(pen, 0, 3, 40, 37, colour, 0);
-  shape(pen, "M-40 4Q-20-8 0 4T40 4A40 37 0 0 1-40 4Z", team ? "#1b2a5522" : "#0a9cffc8", 0);
-  line(pen, "M-39 4Q-20-8 0 4T39 4", "#ffffffa0", 3);
+  shape(pen, "M0-28L-15-46Q0-54 15-46Z", colour);
+  oval(pen, 0, 3, 40, 37, "#8fe3ff", 0);
+  shape(pen, "M-39-4Q-20-16 0-4T39-4A40 37 0 1 1-39-4Z", "#0a96ff", 0);
+  line(pen, "M-38-4Q-20-16 0-4T38-4", "#ffffffc0", 3);
   oval(pen, 0, 3, 40, 37, "#0000");
-  line(pen, "M-27-8Q-23-21-10-24", WHITE, 6);
-  if (team) at(pen, 0, 18, () => drawBadge(pen, team));
-  else dot(pen, 19, 21, 4, "#ffffffb0");
+  line(pen, "M-25-14Q-20-23-9-26", WHITE, 6);
+  if (!team) return line(pen, "M27 14Q24 25 13 29", "#ffffffa0", 5);
+  dot(pen, 0, 15, 19, WHITE);
+  dot(pen, 0, 15, 16, team.colour);
+  at(pen, 0, 14, () => drawBadge(pen, team), 0.85);
 }
 
 /** `burnt` runs from 0 when placed to 1 at the burst. It swells, and throbs faster and faster. */
 export function drawLitBalloon(pen: Pen, burnt: number, colour: string, team?: TeamLook): void {
   const throb = Math.sin(burnt * 14 + burnt ** 3 * 34);
   const landing = Math.min(1, 0.55 + burnt * 12);
-  const size = (0.86 + burnt * burnt * 0.3) * landing;
+  const size = (0.9 + burnt * burnt * 0.28) * landing;
   at(pen, 0, 40, () => {
     pen.scale(size * (1 + throb * 0.06), size * (1 - throb * 0.06));
     pen.translate(0, -38);
+    if (burnt > 0.7) oval(pen, 0, 3, 48 + throb * 2, 45 + throb * 2, "#ff3d6e", 0);
     drawBalloon(pen, colour, team);
-    if (burnt < 0.75) return;
-    pen.globalAlpha *= (burnt - 0.75) * 1.4 * (1.2 + throb);
-    oval(pen, 0, 3, 38, 35, WHITE, 0);
+    if (burnt > 0.7 && throb > 0.4) oval(pen, 0, 3, 38, 35, "#ffffff70", 0);
   });
 }
 
@@ -84,7 +86,7 @@ function drawFoam(pen: Pen, isCentre: boolean, age: number): void {
 /** `left` is the share of its time that the bubble still has. */
 export function drawBubble(pen: Pen, left: number): void {
   const urgent = left < 0.3;
-  dot(pen, 0, 0, 62, urgent ? "#ff7d9c60" : "#5fcdff60");
+  dot(pen, 0, 0, 62, urgent ? "#ff7d9c48" : "#5fcdff38");
   ring(pen, 62, INK, 11);
   ring(pen, 62, "#5f8fc9", 5);
   ring(pen, 62, urgent ? "#ff5470" : "#d9f7ff", 6, left);

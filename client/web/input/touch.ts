@@ -53,7 +53,7 @@ export function touchButtons(controls: Controls, heldItem: HTMLElement): HTMLEle
     "div",
     { className: "actions touch", oncontextmenu: keepMenuShut },
     press("useItem", "Use item", heldItem),
-    press("placeBalloon", "Place balloon", picture(64, 104, (pen) => drawBalloon(pen, "#2fb4ff"))),
+    press("placeBalloon", "Place balloon", picture(64, 104, (pen) => drawBalloon(pen, "#ff4f8e"))),
   );
 }
 

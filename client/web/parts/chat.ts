@@ -12,7 +12,7 @@ const FOLLOWING_PX = 40;
 export class Chat {
   readonly input = el("input", {
     ariaLabel: "Chat",
-    placeholder: "Say something",
+    placeholder: "Chat",
     maxLength: LIMITS.chatChars,
     autocomplete: "off",
     enterKeyHint: "send",
@@ -29,6 +29,10 @@ export class Chat {
     };
     // Being moved to another screen, or shown, loses the scroll position.
     new ResizeObserver(() => this.#scroll()).observe(this.#lines);
+  }
+
+  get isBeingTyped(): boolean {
+    return document.activeElement === this.input && this.input.value !== "";
   }
 
   add(name: string, text: string): void {

@@ -20,14 +20,13 @@ export interface Readout<State extends unknown[]> {
 }
 
 export function roundClock(): Readout<[View]> {
-  const root = el("div", { className: "clock", role: "timer" }, "–:––");
+  const root = el("div", { className: "clock", role: "timer" });
   return {
     root,
     show({ phase, secondsLeft }) {
       root.classList.toggle("hurry", phase === "playing" && secondsLeft <= HURRY_SECONDS);
-      // Through the results it keeps the time at which play ended.
       if (phase === "playing") setText(root, clockText(Math.ceil(secondsLeft)));
-      else if (phase !== "results") setText(root, "–:––");
+      else setText(root, phase === "results" ? "End" : "Ready");
     },
   };
 }

@@ -54,6 +54,8 @@ export function ask({ title, body, accept, decline }: Question): Promise<boolean
   ));
   document.body.prepend(dialog);
   dialog.showModal();
+  // Focusing its button has scrolled a long one to the end.
+  dialog.scrollTop = 0;
   return new Promise((resolve) => {
     dialog.onclose = () => {
       dialog.remove();

@@ -5,6 +5,7 @@ import { drawCharacter, type Stance } from "../art/characters.ts";
 import { drawItem } from "../art/items.ts";
 import { at, type Pen } from "../art/pen.ts";
 import type { TeamLook } from "../art/teams.ts";
+import { themeOf } from "../art/themes.ts";
 import { el } from "../dom.ts";
 import { blockVariant, middle, Scenery, spanOf } from "../stage/scenery.ts";
 
@@ -33,9 +34,33 @@ export function itemPicture(item: Item | "unknown", cssPx = 40): HTMLCanvasEleme
   return picture(cssPx, 84, (pen) => drawItem(pen, item));
 }
 
+function boardOf(map: MapInfo): Board {
+  return { ...map, tiles: [...map.tiles.replace(/\d/g, TILES.floor)] as Tile[] };
+}
+
+/** A map in flat colours, a pixel a tile, for where its art would be a blur. */
+export function mapThumbnail(map: MapInfo): HTMLCanvasElement {
+  const board = boardOf(map), { floor, wall, blocks } = themeOf(board);
+  const colours: Record<Tile, string> = {
+    [TILES.floor]: floor[1],
+    [TILES.wall]: wall[1],
+    [TILES.block]: blocks[0][0],
+    [TILES.box]: "#a46c38",
+    [TILES.bush]: "#35b868",
+    [TILES.spikes]: "#8f9cc0",
+  };
+  const canvas = el("canvas", { width: map.width, height: map.height, ariaHidden: "true" });
+  const pen = canvas.getContext("2d")!;
+  for (const [index, tile] of board.tiles.entries()) {
+    pen.fillStyle = colours[tile];
+    pen.fillRect(index % map.width, Math.floor(index / map.width), 1, 1);
+  }
+  return canvas;
+}
+
 /** A map as it starts, with the creature of each of `seats` on its spawn. */
-export function mapPicture(map: MapInfo, cssPx: number, seats: number[] = []): HTMLCanvasElement {
-  const board: Board = { ...map, tiles: [...map.tiles.replace(/\d/g, TILES.floor)] as Tile[] };
+export function mapPicture(map: MapInfo, cssPx: number, seats: number[]): HTMLCanvasElement {
+  const board = boardOf(map);
   const tilePx = Math.ceil(cssPx * Math.max(2, devicePixelRatio) / Math.max(...spanOf(board)));
   const scenery = new Scenery(board, tilePx), pen = scenery.ground.getContext("2d")!;
   for (const [index, tile] of board.tiles.entries()) {

@@ -6,8 +6,8 @@ import { teamBadge } from "./teams.ts";
 
 /** Who won, and everyone's figures. `mySeat` is the reader's, if they played. */
 export function standings(results: Results, inTeams: boolean, mySeat?: number): HTMLElement[] {
-  const winners = results.draw ? [] : results.standings.filter(({ rank }) => rank === 1);
-  const [first] = winners;
+  const winners = results.standings.filter(({ rank }) => rank === 1);
+  const first = results.draw ? undefined : winners[0];
   const team = first && lookOf(first.team, inTeams);
   const headline = !first
     ? ["It’s a draw"]
@@ -36,7 +36,13 @@ export function standings(results: Results, inTeams: boolean, mySeat?: number): 
     el(
       "header",
       "",
-      el("div", "winners", ...winners.map(({ seat }) => portrait(seat, 96, team, "glad"))),
+      el(
+        "div",
+        "winners",
+        ...winners.map(({ seat, team }) =>
+          portrait(seat, 96, lookOf(team, inTeams), first ? "glad" : "calm")
+        ),
+      ),
       el("h2", "", ...headline),
     ),
     el(

@@ -24,7 +24,11 @@ export function homeScreen(app: App, signal: AbortSignal): Screen {
   });
   let edited = false;
   name.oninput = () => edited = true;
-  const named = () => edited ? session.rename(name.value.trim()) : session.open();
+  function named(): Promise<unknown> {
+    if (!edited) return session.open();
+    edited = false;
+    return session.rename(name.value.trim());
+  }
   // Leaving the field already redials, ahead of the press that usually follows.
   name.onchange = () => attempt(named());
 

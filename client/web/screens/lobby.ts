@@ -7,7 +7,7 @@ import { join } from "../joining.ts";
 import { iconButton, muteButton } from "../parts/buttons.ts";
 import { icon } from "../parts/icons.ts";
 import { attempt } from "../parts/notices.ts";
-import { mapPicture, portrait } from "../parts/pictures.ts";
+import { mapThumbnail, portrait } from "../parts/pictures.ts";
 import { capitalised, MODE_LABELS } from "../words.ts";
 import { askForNewRoom } from "./new_room.ts";
 import type { Screen } from "./screen.ts";
@@ -104,7 +104,7 @@ function roomRow(app: App, room: RoomSummary): HTMLElement {
   return el(
     "li",
     "",
-    el("div", "thumb", map && mapPicture(map, 64)),
+    el("div", "thumb", map && mapThumbnail(map)),
     el(
       "div",
       "about",

@@ -1,6 +1,6 @@
 /** The board and everything around it, for a player or a spectator. */
 
-import type { View } from "../../mod.ts";
+import type { Phase, View } from "../../mod.ts";
 import type { App } from "../app.ts";
 import { button, el, refiller } from "../dom.ts";
 import { Controls } from "../input/controls.ts";
@@ -19,6 +19,7 @@ import type { Screen } from "./screen.ts";
 
 export function matchScreen(app: App, signal: AbortSignal): Screen {
   const { client } = app, chat = app.chats.room;
+  let wasTyping = chat.isBeingTyped, shownPhase: Phase | undefined;
   const stage = new Stage(signal), news = feed(), words = announcer(), results = resultsCard(app);
   const clock = roundClock(), link = linkReadout(), players = roster();
   const stats = statsReadout(), slot = heldItem();
@@ -64,7 +65,7 @@ export function matchScreen(app: App, signal: AbortSignal): Screen {
   signal.addEventListener(
     "abort",
     client.on("Chat", ({ scope, name, text }) => {
-      if (scope === "room" && !chat.root.offsetParent) news.tell(name, `: ${text}`);
+      if (scope === "room" && !chat.root.offsetParent) news.tell(name, `“${text}”`);
     }),
   );
 
@@ -109,6 +110,12 @@ export function matchScreen(app: App, signal: AbortSignal): Screen {
     update() {
       const room = client.room!;
       results.update();
+      // A match takes the keys as it starts, but not from the middle of a sentence.
+      if (wasTyping || (room.phase === "countdown" && shownPhase !== "countdown")) {
+        showChat(wasTyping || chat.isBeingTyped);
+      }
+      wasTyping = false;
+      shownPhase = room.phase;
       stage.inTeams = room.mode === "teams";
       root.classList.toggle("watching", room.seat === undefined);
       if (room.phase === "waiting" && !results.isUp() && !app.seeking) app.leaveBoard();

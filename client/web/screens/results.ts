@@ -2,6 +2,7 @@ import type { Results } from "../../mod.ts";
 import { linkTo } from "../address.ts";
 import type { App } from "../app.ts";
 import { button, el, fill, setText } from "../dom.ts";
+import { join } from "../joining.ts";
 import { attempt } from "../parts/notices.ts";
 import { standings } from "../parts/standings.ts";
 import { counted } from "../words.ts";
@@ -18,7 +19,10 @@ export function resultsCard(app: App): ResultsCard {
   const root = el("div", { className: "results", hidden: true });
   const hint = el("p", { role: "status" });
   const myself = () => client.room?.seats.find(({ seat }) => seat === client.room?.seat);
-  const again = button("primary", () => attempt(client.setReady(!myself()?.ready)));
+  const again = button("primary", () => {
+    const me = myself();
+    attempt(me ? client.setReady(!me.ready) : join(client, client.room!.id));
+  });
   let shown: Results | undefined;
 
   function show(results: Results): void {
@@ -54,9 +58,9 @@ export function resultsCard(app: App): ResultsCard {
       root.hidden = !shown;
 
       const me = myself(), others = seats.filter(({ ready, bot }) => !ready && !bot).length;
-      again.hidden = !me;
+
       again.classList.toggle("undo", me?.ready === true);
-      setText(again, me?.ready ? "Not ready" : "Play again");
+      setText(again, !me ? "Take a seat" : me.ready ? "Not ready" : "Play again");
       const waiting = seats.length < 2
         ? "Everyone else has left."
         : others > 0

@@ -2,12 +2,13 @@
 
 import { type PlayerView, type Point, TILE_UNITS, tileAt, TILES, type View } from "../../mod.ts";
 import { drawCharacter, type Stance } from "../art/characters.ts";
-import { at, oval, type Pen, shadow, shape, TILE, WHITE, words } from "../art/pen.ts";
+import { at, INK, oval, type Pen, ring, shadow, shape, TILE, WHITE, words } from "../art/pen.ts";
 import type { TeamLook } from "../art/teams.ts";
 import { drawBubble, drawShield } from "../art/water.ts";
 
 const GOLD = "#ffd93d";
 const TAG_CHARS = 12;
+const PERCH = 30;
 
 /** Where a player is, for the pen. */
 export function spotOf({ x, y }: Point): Point {
@@ -27,6 +28,14 @@ export function coverOf(view: View, player: Point): number {
   return cover;
 }
 
+/** A player on a balloon is drawn standing on top of it, or would hide it. */
+function perchOf({ balloons }: View, { x, y }: Point): number {
+  const tilesAway = balloons.map(({ drawX, drawY }) =>
+    Math.hypot(x / TILE_UNITS - 0.5 - drawX, y / TILE_UNITS - 0.5 - drawY)
+  );
+  return Math.max(0, 1 - (Math.min(...tilesAway) / 0.8) ** 2) * PERCH;
+}
+
 export function drawPlayer(
   pen: Pen,
   view: View,
@@ -36,8 +45,9 @@ export function drawPlayer(
 ): void {
   const { seat, facing, moving, speed } = player;
   const ownMs = nowMs + seat * 730;
-  if (seat === view.me?.seat) oval(pen, 0, 35, 43, 17, GOLD, 3.5);
-  else shadow(pen, 37, 33);
+  const perch = perchOf(view, player);
+  if (seat !== view.me?.seat) shadow(pen, 37, 33);
+  else if (perch === 0) oval(pen, 0, 35, 43, 17, GOLD, 3.5);
 
   if (player.status === "trapped") {
     return at(pen, 0, -18 + Math.sin(ownMs / 260) * 6, () => {
@@ -60,7 +70,7 @@ export function drawPlayer(
     mood: ownMs % 3400 < 130 ? "blink" : "calm",
     team,
   };
-  at(pen, 0, 40, () => {
+  at(pen, 0, 40 - perch, () => {
     const breath = moving ? 0 : Math.sin(ownMs / 300) * 0.02;
     pen.scale(1 - breath, 1 + breath);
     at(pen, 0, -40, () => drawCharacter(pen, seat, stance));
@@ -73,7 +83,7 @@ export function drawTag(pen: Pen, view: View, player: PlayerView, nowMs: number)
   const { x, y } = spotOf(player);
   const mine = player.seat === view.me?.seat, calling = mine && view.phase === "countdown";
   const way = y < TILE * (calling ? 2 : 1) ? -1 : 1;
-  const edge = way > 0 ? -88 : 66;
+  const edge = way > 0 ? -88 - perchOf(view, player) : 66;
   const inside = (half: number) => Math.min(Math.max(x, half), view.width * TILE - half);
 
   if (!mine) {
@@ -82,7 +92,7 @@ export function drawTag(pen: Pen, view: View, player: PlayerView, nowMs: number)
       ? `${letters.slice(0, TAG_CHARS - 1).join("")}…`
       : player.name;
     const half = Math.min(letters.length, TAG_CHARS) * 7 - 20;
-    return at(pen, inside(half), y + edge, () => words(pen, name, 24, WHITE, 190));
+    return at(pen, inside(half), y + edge, () => words(pen, name, 26, WHITE, 200));
   }
   const bob = Math.abs(Math.sin(nowMs / 200)) * (calling ? 22 : 5);
   at(pen, x, y + edge - way * bob, () => {
@@ -94,10 +104,8 @@ export function drawTag(pen: Pen, view: View, player: PlayerView, nowMs: number)
   const pulse = nowMs % 900 / 900;
   at(pen, x, y - 10, () => {
     pen.globalAlpha = pulse;
-    pen.strokeStyle = GOLD;
-    pen.lineWidth = 12;
-    pen.beginPath();
-    pen.arc(0, 0, 70 + (1 - pulse) ** 2 * 260, 0, Math.PI * 2);
-    pen.stroke();
+    const radius = 70 + (1 - pulse) ** 2 * 260;
+    ring(pen, radius, INK, 18);
+    ring(pen, radius, GOLD, 10);
   });
 }

@@ -6,6 +6,7 @@ const WARN_FROM = 0.55;
 
 /** Tints the tiles that each balloon is about to soak. */
 export function drawWarnings(pen: Pen, view: View): void {
+  if (view.phase !== "playing") return;
   for (const { x, y, range, fuse } of view.balloons) {
     if (fuse < WARN_FROM) continue;
     pen.globalAlpha = 0.12 + (fuse - WARN_FROM) / (1 - WARN_FROM) * 0.33;
