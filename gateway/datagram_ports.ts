@@ -6,7 +6,7 @@ import { Paths } from "./datagrams/mod.ts";
 export interface DatagramPort {
   port: number;
   /** For a certificate that the browser can trust only by its hash. */
-  certificateHash?(): Promise<Uint8Array>;
+  certificateHash?(): Uint8Array;
 }
 
 /** The datagram sockets that are open, and the paths that run through them. */
@@ -30,12 +30,12 @@ export class DatagramPorts {
   }
 
   /** What a client needs in order to reach one. */
-  async directionsTo(transport: Transport): Promise<{ port: number; certificateHash: Uint8Array }> {
+  directionsTo(transport: Transport): { port: number; certificateHash: Uint8Array } {
     const found = this.#ports.get(transport);
     if (!found) throw new Refusal("unavailable", `this gateway has no datagrams over ${transport}`);
     return {
       port: found.port,
-      certificateHash: await found.certificateHash?.() ?? new Uint8Array(0),
+      certificateHash: found.certificateHash?.() ?? new Uint8Array(0),
     };
   }
 }

@@ -8,6 +8,7 @@ import {
 } from "../runtime/mod.ts";
 import { Gateway } from "./gateway.ts";
 import { openDatagramPorts, openStreamPorts } from "./ports.ts";
+import { createSite } from "./site.ts";
 import { readCredentials } from "./transports/tls.ts";
 
 const SUMMARY = "Poptide's gateway: lets players in, and connects them to their rooms.";
@@ -29,7 +30,10 @@ await runService("gateway", SUMMARY, async (surroundings) => {
   const open = Promise.withResolvers<void>();
   const gateway = new Gateway(surroundings, open.promise);
   openDatagramPorts(surroundings, gateway, credentials);
-  const closePorts = await openStreamPorts(surroundings, gateway, credentials);
+  const site = await createSite({
+    webTransportPort: settings.webtransport ? settings.httpPort : undefined,
+  });
+  const closePorts = await openStreamPorts(surroundings, gateway, site, credentials);
   const health = healthRoutes(() => gateway.checks()).route("/", metricsRoute(registry));
   serveHttp(health, settings.adminHost, settings.gatewayHealthPort, "gatewayHealthPort");
   open.resolve();

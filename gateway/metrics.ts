@@ -7,8 +7,7 @@ export type Rejection =
   | ErrorName
   | "foreignOrigin"
   | "tooManySockets"
-  | "tlsHandshake"
-  | "webTransportHandshake";
+  | "tlsHandshake";
 
 /** The gateway's running totals: plain numbers, since they move with every message. */
 export class Totals {

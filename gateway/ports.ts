@@ -1,10 +1,10 @@
 import type { Socket } from "node:net";
 import { getRequestListener } from "@hono/node-server";
+import type { Hono } from "hono";
 import { listen, type Surroundings } from "../runtime/mod.ts";
 import { Senders } from "./addresses.ts";
 import type { Gateway } from "./gateway.ts";
 import { playerRoutes } from "./routes.ts";
-import { createSite } from "./site.ts";
 import { Porch } from "./transports/porch.ts";
 import { tcpServer } from "./transports/tcp.ts";
 import type { Credentials } from "./transports/tls.ts";
@@ -31,15 +31,13 @@ export function openDatagramPorts(
 export async function openStreamPorts(
   surroundings: Surroundings,
   gateway: Gateway,
+  site: Hono,
   credentials?: Credentials,
 ): Promise<() => void> {
   const { settings, endpoint: { clock } } = surroundings, { totals } = gateway;
   const accept: Accept = (stream, peer) => gateway.accept(stream, peer);
   const senders = new Senders(settings);
   const porch = new Porch(settings, senders, totals);
-  const site = await createSite({
-    webTransportPort: settings.webtransport ? settings.httpPort : undefined,
-  });
   const routes = playerRoutes(surroundings, gateway, senders, site);
   // The health port's server needs Deno's own Request and Response.
   const pages = getRequestListener(routes.fetch, { overrideGlobalObjects: false });

@@ -195,10 +195,9 @@ export class Session implements ConnectionEvents, Visitor {
     return stamp;
   }
 
-  async #openDatagrams(transport: Transport): Promise<void> {
+  #openDatagrams(transport: Transport): void {
     const { datagrams } = this.hall;
-    const directions = await datagrams.directionsTo(transport);
-    if (!this.connection.isOpen) return;
+    const directions = datagrams.directionsTo(transport);
     this.#lane ??= new Lane(this, datagrams.paths, transport);
     this.#lane.transport = transport;
     const { pathId, secret } = this.#lane.path;

@@ -1,4 +1,10 @@
-import { createHash, X509Certificate } from "node:crypto";
+/**
+ * WebTransport's self-signed certificate. Written out here because the `selfsigned` library took
+ * 12 MB, and held up every match on the gateway while it loaded.
+ */
+
+import { Buffer } from "node:buffer";
+import { createHash, generateKeyPairSync, randomBytes, sign, X509Certificate } from "node:crypto";
 import type { Credentials } from "./tls.ts";
 
 const DAY_MS = 86_400_000;
@@ -13,16 +19,62 @@ export interface OwnCertificate extends Credentials {
   renewAtMs: number;
 }
 
-export async function makeCertificate(nowMs: number): Promise<OwnCertificate> {
-  // Only a gateway that meets a browser pays for the library's memory.
-  const { generate } = await import("selfsigned");
-  const { cert, private: key } = await generate([{ name: "commonName", value: "Poptide" }], {
-    keyType: "ec",
-    curve: "P-256",
-    algorithm: "sha256",
-    notBeforeDate: new Date(nowMs - BACKDATED_MS),
-    notAfterDate: new Date(nowMs - BACKDATED_MS + LIFE_MS),
-  });
-  const hash = createHash("sha256").update(new X509Certificate(cert).raw).digest();
-  return { cert, key, hash, renewAtMs: nowMs + LIFE_MS / 2 };
+const TAG = {
+  integer: 2,
+  bits: 3,
+  oid: 6,
+  utf8: 12,
+  utcTime: 23,
+  fullTime: 24,
+  sequence: 48,
+  set: 49,
+  version: 160,
+};
+const ECDSA_WITH_SHA256 = der("sequence", der("oid", Buffer.from("2a8648ce3d040302", "hex")));
+const COMMON_NAME = der("oid", Buffer.from("550403", "hex"));
+const NAME = der(
+  "sequence",
+  der("set", der("sequence", COMMON_NAME, der("utf8", Buffer.from("Poptide")))),
+);
+const VERSION_3 = der("version", der("integer", Buffer.of(2)));
+
+export function makeCertificate(nowMs: number): OwnCertificate {
+  const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
+  const fromMs = nowMs - BACKDATED_MS;
+  // RFC 5280, section 4.1: serial number, algorithm, issuer, validity, subject, key.
+  const body = der(
+    "sequence",
+    VERSION_3,
+    der("integer", Buffer.of(1), randomBytes(15)),
+    ECDSA_WITH_SHA256,
+    NAME,
+    der("sequence", time(fromMs), time(fromMs + LIFE_MS)),
+    NAME,
+    publicKey.export({ type: "spki", format: "der" }),
+  );
+  const signature = der("bits", Buffer.of(0), sign("sha256", body, privateKey));
+  const certificate = der("sequence", body, ECDSA_WITH_SHA256, signature);
+  return {
+    cert: new X509Certificate(certificate).toString(),
+    key: String(privateKey.export({ type: "pkcs8", format: "pem" })),
+    hash: createHash("sha256").update(certificate).digest(),
+    renewAtMs: nowMs + LIFE_MS / 2,
+  };
+}
+
+function der(tag: keyof typeof TAG, ...parts: Uint8Array[]): Uint8Array {
+  const content = Buffer.concat(parts), { length } = content;
+  const size = length < 0x80
+    ? [length]
+    : length < 0x100
+    ? [0x81, length]
+    : [0x82, length >> 8, length];
+  return Buffer.concat([Buffer.of(TAG[tag], ...size), content]);
+}
+
+function time(atMs: number): Uint8Array {
+  const text = new Date(atMs).toISOString().replace(/[-:T]|\.\d+/g, "");
+  return text < "2050"
+    ? der("utcTime", Buffer.from(text.slice(2)))
+    : der("fullTime", Buffer.from(text));
 }

@@ -1,4 +1,4 @@
-import { type Clock, LIMITS } from "../../protocol/mod.ts";
+import type { Clock } from "../../protocol/mod.ts";
 import { cannotListen, type Settings } from "../../runtime/mod.ts";
 import { networkOf } from "../addresses.ts";
 import { Headcount } from "../admission.ts";
@@ -25,9 +25,9 @@ export class WebTransportPort implements DatagramPort {
   readonly #endpoint: Deno.QuicEndpoint;
   readonly #sessions = new Set<WebTransportSession>();
   readonly #byNetwork = new Headcount();
+  #handshakes = 0;
   #listener: Deno.QuicListener | undefined;
   #certificate: OwnCertificate | undefined;
-  #renewal: Promise<void> | undefined;
 
   constructor(readonly options: WebTransportOptions) {
     const { host, httpPort } = options.settings;
@@ -41,25 +41,21 @@ export class WebTransportPort implements DatagramPort {
   }
 
   /** Nobody can connect without asking for this, so it is when a certificate is made or renewed. */
-  async certificateHash(): Promise<Uint8Array> {
+  certificateHash(): Uint8Array {
     const { credentials, wallClockMs = Date.now } = this.options;
     if (credentials) return new Uint8Array(0);
-    if (wallClockMs() >= (this.#certificate?.renewAtMs ?? 0)) {
-      await (this.#renewal ??= this.#renew(wallClockMs()).finally(() => this.#renewal = undefined));
+    if (!this.#certificate || wallClockMs() >= this.#certificate.renewAtMs) {
+      const certificate = makeCertificate(wallClockMs());
+      this.#listen(certificate);
+      this.#certificate = certificate;
     }
-    return this.#certificate!.hash;
+    return this.#certificate.hash;
   }
 
   close(): void {
     for (const session of this.#sessions) session.close();
     this.#listener?.stop();
     this.#endpoint.close();
-  }
-
-  async #renew(nowMs: number): Promise<void> {
-    const certificate = await makeCertificate(nowMs);
-    this.#listen(certificate);
-    this.#certificate = certificate;
   }
 
   /** Sessions that are open carry on. */
@@ -87,19 +83,35 @@ export class WebTransportPort implements DatagramPort {
 
   async #serve(incoming: Deno.QuicIncoming): Promise<void> {
     const { settings, receiver, totals, clock } = this.options;
-    const network = networkOf(incoming.remoteAddr.hostname);
     if (
-      this.#sessions.size >= settings.maxConnections + LIMITS.unauthenticatedConnections ||
-      this.#byNetwork.of(network) >= settings.maxConnectionsPerAddress
+      this.#handshakes >= settings.maxUnauthenticated ||
+      this.#sessions.size >= settings.maxConnections
     ) {
       totals.reject("tooManySockets");
       return incoming.refuse();
     }
-    const session = new WebTransportSession(receiver, clock);
+    // The address is read only afterwards: before, it can be forged, and Deno 2.9 fails the accept.
+    this.#handshakes++;
+    const connection = await handshake(incoming).finally(() => this.#handshakes--);
+    if (!connection) return totals.reject("tlsHandshake");
+    const network = networkOf(connection.remoteAddr.hostname);
+    const session = new WebTransportSession(connection, receiver, clock);
+    if (this.#byNetwork.of(network) >= settings.maxConnectionsPerAddress) {
+      totals.reject("tooManySockets");
+      return session.close();
+    }
     this.#sessions.add(session);
     this.#byNetwork.add(network);
-    if (!await session.run(incoming)) totals.reject("webTransportHandshake");
+    await session.run();
     this.#sessions.delete(session);
     this.#byNetwork.remove(network);
+  }
+}
+
+async function handshake(incoming: Deno.QuicIncoming): Promise<Deno.QuicConn | undefined> {
+  try {
+    return await incoming.accept();
+  } catch {
+    return undefined;
   }
 }

@@ -9,26 +9,31 @@ const MAX_UNSENT = 16;
 
 /** One browser's session. It lasts while it brings datagrams of an open path. */
 export class WebTransportSession implements DatagramPeer, DatagramSender {
-  #connection: Deno.QuicConn | undefined;
   #writer: WritableStreamDefaultWriter<Uint8Array> | undefined;
+  #open = true;
   #unsent = 0;
   /** A session gets one check's time to prove itself. */
   #checksLeft = 1;
   readonly #stopChecking: Cancel;
   readonly #closed = Promise.withResolvers<void>();
 
-  constructor(readonly receiver: DatagramReceiver, clock: Clock) {
+  constructor(
+    readonly connection: Deno.QuicConn,
+    readonly receiver: DatagramReceiver,
+    clock: Clock,
+  ) {
     this.#stopChecking = every(clock, LIMITS.helloMs, () => {
       if (--this.#checksLeft <= 0) this.close();
     });
   }
 
-  /** Resolves when it is over, with whether the handshake succeeded. */
-  async run(incoming: Deno.QuicIncoming): Promise<boolean> {
+  /** Resolves when it is over. */
+  async run(): Promise<void> {
     // Any failure, the browser's leaving included, only means that play is on the stream.
-    await Promise.race([this.#read(incoming), this.#closed.promise]).catch(() => {});
+    await Promise.race([this.#read(), this.connection.closed, this.#closed.promise]).catch(
+      () => {},
+    );
     this.close();
-    return this.#writer !== undefined;
   }
 
   is(peer: DatagramPeer): boolean {
@@ -40,34 +45,30 @@ export class WebTransportSession implements DatagramPeer, DatagramSender {
   }
 
   send(bytes: Uint8Array, length: number): void {
-    if (this.#checksLeft <= 0 || this.#unsent >= MAX_UNSENT) return;
+    if (!this.#open || this.#unsent >= MAX_UNSENT) return;
     this.#unsent++;
     this.#writer!.write(bytes.slice(0, length)).then(this.#sent, this.#sent);
   }
 
   close(): void {
-    this.#checksLeft = 0;
+    if (!this.#open) return;
+    this.#open = false;
     this.#stopChecking();
     this.#closed.resolve();
-    const connection = this.#connection;
-    this.#connection = undefined;
-    connection?.close({ closeCode: 0, reason: "" });
+    this.connection.close({ closeCode: 0, reason: "" });
   }
 
   readonly #sent = (): void => void this.#unsent--;
 
-  async #read(incoming: Deno.QuicIncoming): Promise<void> {
-    const connection = this.#connection = await incoming.accept();
-    if (this.#checksLeft <= 0) return this.close();
-    connection.closed.then(() => this.close(), () => this.close());
-    const transport = await Deno.upgradeWebTransport(connection);
+  async #read(): Promise<void> {
+    const transport = await Deno.upgradeWebTransport(this.connection);
     transport.closed.then(() => this.close(), () => this.close());
     await transport.ready;
     if (new URL(transport.url).pathname !== "/datagrams") return;
     this.#writer = transport.datagrams.writable.getWriter();
     let junk = 0;
     for await (const bytes of transport.datagrams.readable) {
-      if (this.#checksLeft <= 0) return;
+      if (!this.#open) return;
       if (this.receiver.receive(bytes, 0, bytes.length, this)) {
         junk = 0;
         this.#checksLeft = QUIET_CHECKS;
