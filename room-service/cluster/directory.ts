@@ -23,6 +23,7 @@ export class Directory {
   #lines: Line[] = [];
   #reading: Promise<unknown> | undefined;
   #readAtMs = -Infinity;
+  #readFailed = false;
 
   constructor(readonly node: Node) {}
 
@@ -63,16 +64,25 @@ export class Directory {
 
   /** The room in which a player has a seat, or "". */
   async findSeat(playerId: string): Promise<string> {
-    const { peers } = this.node;
-    const held = peers.local.findSeat(playerId) ||
-      (await peers.askAll("findSeat", playerId)).values().find(Boolean);
-    if (held) return held;
-    // The room may be between owners. Nobody answers for it then, and the store knows best.
-    const lines = await this.#read(LOBBY_LIST_MS);
     const { node } = this;
-    return lines.find(({ owner, playerIds }) =>
-      playerIds.includes(playerId) && !(owner === node.id && node.ownsItsRooms)
-    )?.room.id ?? peers.local.findSeat(playerId);
+    const { peers, membership, takeover } = node;
+    const here = (): string => peers.local.findSeat(playerId).roomId;
+    if (here()) return here();
+    const answers = [...(await peers.askAll("findSeat", playerId)).values()];
+    const held = answers.find(({ roomId }) => roomId);
+    if (held) return held.roomId;
+
+    // The room may be between owners. Nobody answers for it then, and the store knows best.
+    const listed = (await this.#read(LOBBY_LIST_MS)).find(({ room, owner, playerIds }) =>
+      playerIds.includes(playerId) &&
+      (owner !== node.id || !node.ownsItsRooms || takeover.isArriving(room.id))
+    );
+    const roomId = here() || (listed?.room.id ?? "");
+    const allAnswered = membership.members.length > 0 &&
+      membership.members.every(({ id }) => answers.some(({ member }) => member === id));
+    if (roomId || allAnswered || membership.storeIsUp && !this.#readFailed) return roomId;
+    // To say that there is no seat would make its player give it up.
+    throw new Refusal("unavailable", "a seat cannot be looked for while the store is down");
   }
 
   async #read(maxAgeMs: number): Promise<Line[]> {
@@ -80,7 +90,10 @@ export class Directory {
     const nowMs = surroundings.endpoint.clock.now();
     if (membership.storeIsUp && nowMs - this.#readAtMs >= maxAgeMs) {
       this.#readAtMs = nowMs;
-      this.#reading = store.listings().then((all) => this.#lines = all.flatMap(readLine), () => {});
+      this.#reading = store.listings().then((all) => {
+        this.#lines = all.flatMap(readLine);
+        this.#readFailed = false;
+      }, () => this.#readFailed = true);
     }
     await this.#reading;
     return this.#lines.filter(({ room }) =>

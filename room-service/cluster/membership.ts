@@ -12,6 +12,8 @@ export interface MembershipEvents {
   renewed(view: ClusterView): void;
   /** The lease may have lapsed. Resolves once the rooms that were lost have been let go. */
   lapsed(): Promise<unknown>;
+  /** A renewal failed. */
+  missed(): void;
 }
 
 /** Keeps this process's lease, and learns from each renewal who else holds one. */
@@ -32,7 +34,7 @@ export class Membership {
 
   /**
    * False just after a stall, when another process may own rooms that this one still holds.
-   * With the store down nobody can have taken them, as far as can be known, so play goes on.
+   * With the store down play goes on, unless a peer says that it has taken them.
    */
   get ownsItsRooms(): boolean {
     return !this.storeIsUp || this.#doubts === 0 && !this.#mayHaveLapsed();
@@ -71,7 +73,8 @@ export class Membership {
     const isBack = view && !this.storeIsUp;
     if (isBack && this.members.length > 0) log.info("the store is back");
     this.storeIsUp = view !== undefined;
-    if (!view || this.#stopped) return;
+    if (this.#stopped) return;
+    if (!view) return this.events.missed();
 
     // A store that was away, however briefly, may also have come back empty.
     if (isBack || this.#mayHaveLapsed()) {

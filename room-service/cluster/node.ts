@@ -16,8 +16,8 @@ import { Takeover } from "./takeover.ts";
 const PRUNE_MS = 5_000;
 const DAY_MS = 86_400_000;
 const RETRY_MS = 100;
-/** The most rooms in one Handover call. */
-const HANDOVER_ROOMS = 1_000;
+/** The most rooms that one call to a peer names. */
+const ROOMS_PER_CALL = 1_000;
 
 export interface NodeParts {
   store: Store;
@@ -65,9 +65,10 @@ export class Node {
     this.membership = new Membership(surroundings, store, {
       describe: () => {
         const { id, draining, placement } = this;
-        return { id, address, rooms: placement.load, maxRooms: settings.maxRooms, draining };
+        return { id, address, rooms: placement.load, draining };
       },
       lapsed: () => this.saver.saveRound(true),
+      missed: () => void this.#yieldToHeirs(),
       renewed: (view) => {
         const addresses = view.members.map(({ address }) => address).sort();
         const changed = addresses.join() !== this.addresses.join();
@@ -125,10 +126,26 @@ export class Node {
     // Peers would find the rooms at their next renewal. Telling them spares the wait.
     await Promise.allSettled(heirs.map((link, share) => {
       const ids = rooms.filter((_, i) => i % heirs.length === share).map(({ state }) => state.id);
-      return link.call("Handover", { roomIds: ids.slice(0, HANDOVER_ROOMS) });
+      return link.call("Handover", { roomIds: ids.slice(0, ROOMS_PER_CALL) });
     }));
     log.info("drained", { rooms: rooms.length, peers: heirs.length });
     this.rooms.callbacks.stop();
     this.peers.stop();
+  }
+
+  /**
+   * The store may be out of this process's reach alone. Its rooms then have heirs, with no players
+   * for as long as it plays on, and it cannot learn of them from a fenced write.
+   */
+  async #yieldToHeirs(): Promise<void> {
+    for (const held = this.rooms.all().toArray(); held.length > 0;) {
+      const rooms = held.splice(0, ROOMS_PER_CALL);
+      const epochs = rooms.map(({ state, epoch }): [string, number] => [state.id, epoch]);
+      const lost = new Set([...(await this.peers.askAll("inherited", epochs)).values()].flat());
+      for (const room of rooms.filter(({ state, gone }) => !gone && lost.has(state.id))) {
+        this.surroundings.log.warn("a room has another owner now", { room: room.state.id });
+        this.rooms.release(room);
+      }
+    }
   }
 }

@@ -32,7 +32,14 @@ export function localOperations(
     },
     removePlayer: (id, seat) => on(id, (room) => removePlayer(room, seat, "an operator")),
     owns: (id) => node().ownRoom(id) !== undefined,
-    findSeat: (playerId) =>
-      node().rooms.all().find(({ state }) => seatOf(state, playerId))?.state.id ?? "",
+    inherited: (epochs) =>
+      epochs.filter(([id, epoch]) => (node().rooms.get(id)?.epoch ?? 0) > epoch).map(([id]) => id),
+    findSeat(playerId) {
+      const { id, rooms, draining, takeover } = node();
+      return {
+        roomId: rooms.all().find(({ state }) => seatOf(state, playerId))?.state.id ?? "",
+        member: draining || !takeover.isSettled ? "" : id,
+      };
+    },
   };
 }

@@ -15,8 +15,13 @@ export interface Operations {
   close(id: string): Promise<void>;
   removePlayer(id: string, seat: number): void;
   owns(id: string): boolean;
-  /** The room here in which a player has a seat, or "". */
-  findSeat(playerId: string): string;
+  /** Of rooms given with their epochs, those that are here at a later one. */
+  inherited(epochs: [id: string, epoch: number][]): string[];
+  /**
+   * The room here in which a player has a seat, or "". `member` is this process's id, or "" while
+   * it has rooms on their way in or out, which it cannot answer for.
+   */
+  findSeat(playerId: string): { roomId: string; member: string };
   /** This service, and those that it is linked to. */
   status(): ServiceStatus[];
   drain(): void;

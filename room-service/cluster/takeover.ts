@@ -46,6 +46,17 @@ export class Takeover {
     for (const id of [...mine, ...this.#unsure]) this.claim(id);
   }
 
+  /** Whether, as of the last renewal, no room was waiting for an owner or on its way here. */
+  get isSettled(): boolean {
+    return this.#claims.size + this.#unsure.size === 0 &&
+      this.#lastOrphans.size <= this.refused.size;
+  }
+
+  /** Whether the store may call a room ours that is not running here yet. */
+  isArriving(id: string): boolean {
+    return this.#claims.has(id) || this.#unsure.has(id);
+  }
+
   markUnsure(id: string): void {
     this.#unsure.add(id);
   }

@@ -7,7 +7,6 @@ export interface Member {
   /** Where its RPC port is reached, as `host:port`. */
   address: string;
   rooms: number;
-  maxRooms: number;
   draining: boolean;
 }
 

@@ -1,10 +1,12 @@
 import { mkdir } from "node:fs/promises";
-import { dirname } from "node:path";
+import { dirname, extname } from "node:path";
 import { storeCalling } from "../calls.ts";
 import type { Store } from "../store.ts";
 import { CALL_MS, PENDING_CALLS, StoreError } from "../terms.ts";
 import type { Answer, Call } from "./worker.ts";
 
+/** The npm package holds it as JavaScript. */
+const WORKER = new URL(`./worker${extname(import.meta.url)}`, import.meta.url);
 /** Covers starting a thread and checking the file on a machine that is busy. */
 const OPEN_MS = 30_000;
 
@@ -21,7 +23,7 @@ export async function openSqlite(path: string): Promise<Store> {
 }
 
 class SqliteThread {
-  readonly #worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  readonly #worker = new Worker(WORKER, { type: "module" });
   readonly #abandoned = new BigInt64Array(new SharedArrayBuffer(8));
   /** A call stays here until the worker answers, even once rejected, which bounds its inbox. */
   readonly #pending = new Map<number, (answer: Answer) => void>();

@@ -5,7 +5,7 @@ import type { Member, RoomWrite } from "../../../room-service/store/store.ts";
 export const LONG_MS = 600_000;
 
 export function member(id: string, changes: Partial<Member> = {}): Member {
-  return { id, address: `${id}:1`, rooms: 0, maxRooms: 10, draining: false, ...changes };
+  return { id, address: `${id}:1`, rooms: 0, draining: false, ...changes };
 }
 
 export function room(id: string, changes: Partial<RoomWrite> = {}): RoomWrite {
