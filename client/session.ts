@@ -10,6 +10,7 @@ import {
   type Transport,
 } from "../protocol/mod.ts";
 import { Connection } from "./connection/connection.ts";
+import { withResolvers } from "./connection/platform.ts";
 import { Emitter } from "./events.ts";
 import { LiveMatch } from "./match/live_match.ts";
 import { isMatchMessage, type MatchMessage } from "./match/mirror.ts";
@@ -70,7 +71,7 @@ export class Session extends Emitter<ClientEvents> {
    */
   connect(): Promise<void> {
     if (this.state === "online" && !this.#connecting) return Promise.resolve();
-    const { promise } = this.#connecting ??= Promise.withResolvers();
+    const { promise } = this.#connecting ??= withResolvers();
     if (this.state === "closed") {
       this.closeReason = undefined;
       this.#setState("connecting");
@@ -94,7 +95,9 @@ export class Session extends Emitter<ClientEvents> {
     if (!URL.canParse(this.url)) {
       return this.#end(new Refusal("badSetting", `"${this.url}" is not a URL.`));
     }
-    const hello = { name: this.name, token: this.resumeToken || (this.options.token ?? "") };
+    const token = this.resumeToken || (this.options.token ?? "");
+    const name = this.name || (token ? "" : `Guest ${Math.floor(1000 + Math.random() * 9000)}`);
+    const hello = { name, token };
     this.#connection = new Connection(new URL(this.url), this.clock, this.options, hello, {
       message: (message) => this.#take(message),
       delivered: () => {

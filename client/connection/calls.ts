@@ -1,4 +1,5 @@
 import { Refusal, type ServerMessage } from "../../protocol/mod.ts";
+import { withResolvers } from "./platform.ts";
 
 interface Call extends PromiseWithResolvers<ServerMessage[]> {
   replies: ServerMessage[];
@@ -16,7 +17,7 @@ export class Calls {
 
   /** The replies to the request that was just sent. */
   expect(): Promise<ServerMessage[]> {
-    const call = { ...Promise.withResolvers<ServerMessage[]>(), replies: [] };
+    const call = { ...withResolvers<ServerMessage[]>(), replies: [] };
     this.#pending.push(call);
     return call.promise;
   }

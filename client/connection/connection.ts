@@ -84,8 +84,6 @@ export class Connection implements PathOwner {
 
   /** Sends a lobby request, and resolves with the messages that answer it. */
   call(request: ClientMessageOut): Promise<ServerMessage[]> {
-    // An input still being repeated must not land in the next room.
-    if (request.type === "LeaveRoom") this.#path?.flushInputs();
     this.send(request);
     return this.#calls.expect();
   }
@@ -163,6 +161,8 @@ export class Connection implements PathOwner {
     }
     if (message.type === "Pong") this.#heartbeat?.takePong(message.nonce);
     if (message.type === "DatagramOffer") this.#openPath(message);
+    // An input still being repeated must not land in the next room.
+    if (message.type === "Left") this.#path?.flushInputs();
     this.#calls.take(message);
     if (!this.#closed) this.listener.message(message);
   }

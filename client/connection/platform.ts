@@ -9,11 +9,18 @@ interface BuiltIns {
 export function builtIn<Name extends keyof BuiltIns>(name: Name): BuiltIns[Name] {
   const { process } = globalThis as { process?: { getBuiltinModule?(name: string): unknown } };
   const module = process?.getBuiltinModule?.(name);
-  if (!module) throw new Error("TCP and UDP need Deno, or Node 22.3 or later; use ws:// here");
+  if (!module) throw new Error("TCP and UDP need Deno, or Node 20.16 or later; use ws:// here");
   return module as BuiltIns[Name];
 }
 
 /** Without the brackets around an IPv6 address. */
 export function hostOf(url: URL): string {
   return url.hostname.replace(/^\[|\]$/g, "");
+}
+
+/** `Promise.withResolvers`, which Node 20 lacks. */
+export function withResolvers<T>(): PromiseWithResolvers<T> {
+  const pending = {} as PromiseWithResolvers<T>;
+  pending.promise = new Promise((resolve, reject) => Object.assign(pending, { resolve, reject }));
+  return pending;
 }

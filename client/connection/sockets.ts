@@ -23,6 +23,7 @@ export async function dialStream(url: URL): Promise<ByteStream> {
 }
 
 function dialWebSocket(url: URL): Promise<ByteStream> {
+  if (!globalThis.WebSocket) throw new Error("WebSocket needs Node 22 or later; use tcp:// here");
   const socket = new WebSocket(url);
   socket.binaryType = "arraybuffer";
   const stream: ByteStream = {

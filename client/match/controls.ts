@@ -34,16 +34,16 @@ export class Controls {
     this.#prediction = prediction;
     this.#told = undefined;
     this.#lastTick = this.#lastUseTick = 0;
-    this.catchUp();
+    this.#catchUp();
   }
 
   steer(direction: Direction | undefined): void {
     this.#held = direction ? INPUT[direction] : 0;
-    this.catchUp();
+    this.#catchUp();
   }
 
-  /** Sends the held direction if the server lacks it, as after a pause. */
-  catchUp(): void {
+  /** Sends the held direction if the server lacks it. In a pause too, or a key let go would stick. */
+  #catchUp(): void {
     this.#cancelRetry?.();
     this.#cancelRetry = undefined;
     const prediction = this.#active;
@@ -51,15 +51,15 @@ export class Controls {
     const tick = this.#freeTick;
     const waitTicks = tick - this.#nextTick;
     // Changes that come faster than ticks would push every later input further back.
-    if (waitTicks > 1 && waitTicks < CROWDED_TICKS) {
-      this.#cancelRetry = this.clock.after(TICK_MS, () => this.catchUp());
+    if (waitTicks > 1 && waitTicks < CROWDED_TICKS && !this.timeline.stopped) {
+      this.#cancelRetry = this.clock.after(TICK_MS, () => this.#catchUp());
     } else this.#send(prediction, tick, 0);
   }
 
   place(): boolean {
     const prediction = this.#active, tick = this.#freeTick;
     if (!prediction || tick <= prediction.mirror.rules.startTick) return false;
-    if (prediction.isCoolingDown(tick)) return false;
+    if (this.timeline.stopped || prediction.isCoolingDown(tick)) return false;
     prediction.addInput(this.#dueTick(tick), this.#held);
     const expected = prediction.place(tick);
     // The server may know better, after an item that this client has not heard of yet.
@@ -69,7 +69,7 @@ export class Controls {
 
   use(): void {
     const prediction = this.#active;
-    if (!prediction || this.#lastUseTick >= this.#nextTick) return;
+    if (!prediction || this.timeline.stopped || this.#lastUseTick >= this.#nextTick) return;
     this.#lastUseTick = this.#freeTick;
     this.#send(prediction, this.#lastUseTick, INPUT.use);
   }
@@ -77,7 +77,7 @@ export class Controls {
   get #active(): Prediction | undefined {
     const prediction = this.#prediction;
     const over = prediction?.mirror.phase === "results" || prediction?.player.status === "out";
-    return over || this.timeline.stopped ? undefined : prediction;
+    return over ? undefined : prediction;
   }
 
   get #nextTick(): number {

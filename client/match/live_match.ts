@@ -77,7 +77,8 @@ export class LiveMatch {
     } else if (message.type === "Paused") {
       timeline.restart();
       timeline.sample(message.tick, now, uplink);
-      this.controls.catchUp();
+    } else if (message.type === "PhaseChanged" && message.phase === "playing") {
+      timeline.sample(message.tick, now, uplink);
     } else if (message.type === "Motion" && !timeline.stopped) {
       if (this.#prediction?.missedInput) {
         timeline.inputWasLate();

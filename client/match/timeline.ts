@@ -11,6 +11,8 @@ export interface Network {
 const FRAME_MS = TICK_MS * TICKS_PER_FRAME;
 const MAX_DELAY_MS = 100;
 const MAX_JITTER_MS = 100;
+/** A clock that is off by more than this jumps. */
+const SNAP_MS = 200;
 /** Fewer arrivals than this say nothing about jitter. */
 const JITTER_SAMPLES = 8;
 /** Two clocks drift apart, so arrivals before a silence this long are forgotten. */
@@ -22,7 +24,6 @@ const MAX_LATE_MS = 100;
 /** A value that moves to its target slowly enough to go unseen, unless it is far off. */
 class Slew {
   static readonly RATE = 0.1;
-  static readonly SNAP_MS = 200;
   #from = Infinity;
   #target = Infinity;
   #sinceMs = 0;
@@ -32,9 +33,9 @@ class Slew {
     return Math.max(this.#from - reach, Math.min(this.#target, this.#from + reach));
   }
 
-  aim(target: number, nowMs: number, snap: boolean): void {
+  aim(target: number, nowMs: number, snapMs: number): void {
     const value = this.at(nowMs);
-    this.#from = snap || Math.abs(target - value) > Slew.SNAP_MS ? target : value;
+    this.#from = Math.abs(target - value) > snapMs ? target : value;
     this.#target = target;
     this.#sinceMs = nowMs;
   }
@@ -82,17 +83,21 @@ export class Timeline {
       this.#jitterMs = Math.min(arrivals.jitterMs, MAX_JITTER_MS);
     }
     this.#lateMs = Math.max(this.#lateMs - FRAME_MS / 1000, 0);
-    this.tune(nowMs, network, arrivals.count === 1);
+    this.tune(nowMs, network);
   }
 
   /** Aims the clocks anew, as when the round trip has been measured again. */
-  tune(nowMs: number, { roundTripMs, isLossy }: Network, snap = false): void {
-    const { usualMs } = this.#arrivals;
+  tune(nowMs: number, { roundTripMs, isLossy }: Network): void {
+    const { usualMs, count } = this.#arrivals;
+    // The first arrivals may all have been held up, and creeping back from that takes seconds.
+    const snapMs = count < JITTER_SAMPLES ? TICK_MS : SNAP_MS;
     const marginMs = TICK_MS + this.#jitterMs + this.#lateMs + (isLossy ? REPEAT_SPAN_MS : 0);
     const delayMs = FRAME_MS + TICK_MS / 2 + this.#jitterMs + (isLossy ? FRAME_MS : 0);
-    this.#arrival.aim(usualMs, nowMs, snap);
-    this.#own.aim(usualMs - roundTripMs - marginMs, nowMs, snap);
-    this.#others.aim(usualMs + Math.min(delayMs, MAX_DELAY_MS), nowMs, snap);
+    // A median of few arrivals may be late itself, so the delay grows into its limit.
+    const limitMs = Math.min(FRAME_MS + 2 * count, MAX_DELAY_MS);
+    this.#arrival.aim(usualMs, nowMs, snapMs);
+    this.#own.aim(usualMs - roundTripMs - marginMs, nowMs, snapMs);
+    this.#others.aim(usualMs + Math.min(delayMs, limitMs), nowMs, snapMs);
   }
 
   inputWasLate(): void {

@@ -1,0 +1,66 @@
+import assert from "node:assert/strict";
+import { every } from "../../protocol/mod.ts";
+import { World } from "../support/world.ts";
+import { drawn, film, playing } from "./rig.ts";
+
+const steps = (xs) => xs.slice(1).map((x, i) => x - xs[i]);
+
+Deno.test("20 frames a second are drawn as 60 even steps, through jitter and loss", async () => {
+  await using world = await World.start();
+  const conditions = { roundTripMs: 150, jitterMs: 30, loss: 0.05 };
+  const { ann, bob } = await playing(world, { conditions, datagrams: true });
+  bob.steer("down");
+  await world.run(1_500);
+  ann.steer("right");
+  await world.run(800);
+  for (const step of steps(await film(world, 2_000, () => drawn(bob, 0).x))) {
+    assert.ok(step > 17 && step < 23, `a step of ${step}`);
+  }
+});
+
+Deno.test("a walk after a long stillness does not begin with a jump", async () => {
+  await using world = await World.start();
+  const { ann, bob } = await playing(world, { conditions: { roundTripMs: 40 } });
+  await world.run(5_000);
+  ann.steer("right");
+  const xs = await film(world, 500, () => drawn(bob, 0).x);
+  assert.ok(xs.at(-1) > 400 && steps(xs).every((step) => step >= 0 && step < 23));
+});
+
+Deno.test("when frames stop, others walk on for a fifth of a second", async () => {
+  await using world = await World.start();
+  const { ann, bob } = await playing(world);
+  ann.steer("right");
+  await world.run(500);
+  bob.network.unplugged = true;
+  await world.run(1_000);
+  assert.equal(drawn(bob, 0).x, bob.seen.Motion.at(-1).poses[0].x + 12 * 20);
+  assert.equal(bob.view().players[0].moving, false);
+});
+
+Deno.test("when frames stop, nobody is drawn walking through a wall", async () => {
+  await using world = await World.start();
+  const map = ["1..#.", ".....", ".....", ".....", "....2"];
+  const { ann, bob } = await playing(world, { map });
+  ann.steer("right");
+  await world.until("the wall to be near", () => bob.seen.Motion.at(-1)?.poses[0].x > 620);
+  bob.network.unplugged = true;
+  assert.equal(Math.max(...await film(world, 1_000, () => drawn(bob, 0).x)), 750);
+});
+
+Deno.test("the picture is the same at any frame rate", async () => {
+  async function watch(frameMs) {
+    await using world = await World.start();
+    const conditions = { roundTripMs: 100, jitterMs: 40, loss: 0.1 };
+    const { ann, bob } = await playing(world, { conditions });
+    every(world.clock, frameMs, () => [ann.view(), bob.view()]);
+    const views = [];
+    for (const direction of ["right", "down", "right", "up", "left"]) {
+      ann.steer(direction);
+      await world.run(400);
+      views.push(ann.view(), bob.view());
+    }
+    return views;
+  }
+  assert.deepEqual(await watch(1000 / 144), await watch(1000 / 15));
+});
