@@ -3,7 +3,7 @@ const FIRST_CAPACITY = 1_024;
 const CHILDREN = 4;
 
 /**
- * Pending timers, earliest first and then in order of arrival. They live in typed arrays, 32 bytes
+ * Pending timers, earliest first and then in order of arrival. They live in typed arrays, 24 bytes
  * each, where the garbage collector never has to trace them.
  */
 export class TimerHeap {
@@ -17,8 +17,6 @@ export class TimerHeap {
   // By handle.
   #places = new Uint32Array(0);
   #arrival = new Float64Array(0);
-  #owners = new Uint32Array(0);
-  #ids = new Uint32Array(0);
 
   get size(): number {
     return this.#size;
@@ -29,15 +27,13 @@ export class TimerHeap {
     return this.#size > 0 ? this.#fireAtMs[0] : Infinity;
   }
 
-  /** `owner` and `id` are u32. The handle goes to another timer once this one fires or is removed. */
-  push(fireAtMs: number, owner: number, id: number): number {
+  /** Returns a small whole number, which goes to another timer once this one fires or is removed. */
+  push(fireAtMs: number): number {
     if (Number.isNaN(fireAtMs)) throw new RangeError("a timer's fire time must be a number");
     if (this.#size === this.#handles.length) this.#grow();
     const place = this.#size++;
     const handle = this.#handles[place];
     this.#arrival[handle] = this.#arrivals++;
-    this.#owners[handle] = owner;
-    this.#ids[handle] = id;
     this.#put(this.#rise(place, fireAtMs, handle), fireAtMs, handle);
     return handle;
   }
@@ -55,11 +51,11 @@ export class TimerHeap {
   }
 
   /** Removes and reports, in order, every timer due by `nowMs`. `each` may push and remove. */
-  popDue(nowMs: number, each: (owner: number, id: number, fireAtMs: number) => void): void {
+  popDue(nowMs: number, each: (handle: number, fireAtMs: number) => void): void {
     while (this.#size > 0 && this.#fireAtMs[0] <= nowMs) {
       const fireAtMs = this.#fireAtMs[0], handle = this.#handles[0];
       this.remove(handle);
-      each(this.#owners[handle], this.#ids[handle], fireAtMs);
+      each(handle, fireAtMs);
     }
   }
 
@@ -107,8 +103,6 @@ export class TimerHeap {
     this.#handles = copied(this.#handles, new Uint32Array(capacity));
     this.#places = copied(this.#places, new Uint32Array(capacity));
     this.#arrival = copied(this.#arrival, new Float64Array(capacity));
-    this.#owners = copied(this.#owners, new Uint32Array(capacity));
-    this.#ids = copied(this.#ids, new Uint32Array(capacity));
     for (let free = this.#size; free < capacity; free++) this.#put(free, 0, free);
   }
 }

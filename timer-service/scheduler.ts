@@ -1,9 +1,8 @@
 import type { Cancel, Clock } from "../protocol/mod.ts";
 import { TimerHeap } from "./heap.ts";
+import { NONE, TimerNames } from "./names.ts";
 
 interface Owner {
-  /** The heap's handle for each timer id. */
-  handles: Map<number, number>;
   due: number[];
   deliver(ids: number[]): void;
 }
@@ -14,6 +13,7 @@ const MAX_WAIT_MS = 2 ** 31 - 1;
 /** Drives the heap with one native timer, and hands each owner all its due timers in one batch. */
 export class Scheduler {
   readonly #heap = new TimerHeap();
+  readonly #names = new TimerNames();
   readonly #owners = new Map<number, Owner>();
   #lastOwner = 0;
   #wakeAtMs = Infinity;
@@ -26,29 +26,32 @@ export class Scheduler {
   }
 
   addOwner(deliver: Owner["deliver"]): number {
-    this.#owners.set(++this.#lastOwner, { handles: new Map(), due: [], deliver });
+    this.#owners.set(++this.#lastOwner, { due: [], deliver });
     return this.#lastOwner;
   }
 
   /** Its timers go with it. */
   removeOwner(owner: number): void {
-    for (const handle of this.#owners.get(owner)!.handles.values()) this.#heap.remove(handle);
+    for (const handle of this.#names.handlesOf(owner)) this.#remove(handle);
     this.#owners.delete(owner);
     if (this.#heap.size === 0) this.#wakeAt(Infinity);
   }
 
+  /** An id that is pending moves to the new time. */
   schedule(owner: number, id: number, delayMs: number): void {
     this.cancel(owner, id);
     const fireAtMs = this.clock.now() + delayMs;
-    this.#owners.get(owner)!.handles.set(id, this.#heap.push(fireAtMs, owner, id));
+    this.#names.add(this.#heap.push(fireAtMs), owner, id);
     if (fireAtMs < this.#wakeAtMs) this.#wakeAt(fireAtMs);
   }
 
   cancel(owner: number, id: number): void {
-    const { handles } = this.#owners.get(owner)!;
-    const handle = handles.get(id);
-    if (handle === undefined) return;
-    handles.delete(id);
+    const handle = this.#names.find(owner, id);
+    if (handle !== NONE) this.#remove(handle);
+  }
+
+  #remove(handle: number): void {
+    this.#names.remove(handle);
     this.#heap.remove(handle);
   }
 
@@ -63,10 +66,10 @@ export class Scheduler {
   #fire(): void {
     const nowMs = this.clock.now();
     const owed: Owner[] = [];
-    this.#heap.popDue(nowMs, (ownerId, id, fireAtMs) => {
-      const owner = this.#owners.get(ownerId)!;
-      owner.handles.delete(id);
-      if (owner.due.push(id) === 1) owed.push(owner);
+    this.#heap.popDue(nowMs, (handle, fireAtMs) => {
+      const owner = this.#owners.get(this.#names.ownerOf(handle))!;
+      if (owner.due.push(this.#names.idOf(handle)) === 1) owed.push(owner);
+      this.#names.remove(handle);
       this.onLateness(nowMs - fireAtMs);
     });
     this.#wakeAt(this.#heap.nextFireAtMs);
