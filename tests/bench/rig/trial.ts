@@ -1,0 +1,120 @@
+/** One measurement: a fresh server, a crowd that plays on it, and what that costs. */
+
+import { sleep, systemClock } from "../../../protocol/mod.ts";
+import { Stack } from "../../support/stack.ts";
+import { Crowd, type Venue } from "../../tools/load/crowd.ts";
+import { poptideAt } from "../../tools/load/poptide.ts";
+import type { Figures } from "../../tools/load/tally.ts";
+import { usageOf } from "./processes.ts";
+import { rounded } from "./verdict.ts";
+
+/** Short, so that a trial takes in the end of a match, its replay and the start of the next. */
+export const ROUND_SECONDS = 20;
+/** A match, and its results. */
+export const CYCLE_SECONDS = ROUND_SECONDS + 1;
+export const TRANSPORTS = ["websocket", "tcp", "udp"] as const;
+export type Transport = typeof TRANSPORTS[number];
+
+export interface Server extends AsyncDisposable {
+  /** By name. */
+  pids: Record<string, number>;
+  venue(transport: Transport): Venue;
+}
+
+export interface Plan {
+  transport: Transport;
+  players: number;
+  warmSeconds: number;
+  seconds: number;
+}
+
+export interface Trial extends Figures {
+  /** Microseconds of CPU for each player and second, by process and in all. */
+  cpuByProcess: Record<string, number>;
+  cpu: number;
+  residentByProcess: Record<string, number>;
+  residentMb: number;
+  /** Processes of one runtime share its program's pages. This counts those once. */
+  physicalMb: number;
+  loadCorePercent: number;
+  /** Why this trial does not stand for the workload, if it does not. */
+  flaws: string[];
+}
+
+/** The three services, with default settings but for the limit on one address. */
+export async function startPoptide(prefix: string[]): Promise<Server & { stack: Stack }> {
+  const stack = await Stack.start({ prefix, settings: { maxConnectionsPerAddress: 10_000 } });
+  const urls = {
+    tcp: `tcp://127.0.0.1:${stack.tcpPorts[0]}`,
+    udp: `udp://127.0.0.1:${stack.tcpPorts[0]}`,
+    websocket: `${stack.httpUrls[0].replace("http", "ws")}/ws`,
+  };
+  return {
+    stack,
+    pids: Object.fromEntries(stack.processes.map(({ launch, pid }) => [launch.role, pid])),
+    venue: (transport) => poptideAt(new URL(urls[transport]), ROUND_SECONDS),
+    [Symbol.asyncDispose]: () => stack.close(),
+  };
+}
+
+export async function runTrial(start: () => Promise<Server>, plan: Plan): Promise<Trial> {
+  await using server = await start();
+  using crowd = new Crowd();
+  await crowd.gather(server.venue(plan.transport), plan.players);
+  await sleep(systemClock, plan.warmSeconds * 1000);
+
+  const pids = [...Object.values(server.pids), Deno.pid];
+  const before = pids.map(usageOf);
+  crowd.takeTally();
+  await sleep(systemClock, plan.seconds * 1000);
+  const { figures } = crowd.takeTally();
+  const used = pids.map(usageOf).map((now, i) => ({ ...now, cpuMs: now.cpuMs - before[i].cpuMs }));
+  const own = used.pop()!;
+
+  const cpus = used.map(({ cpuMs }) => cpuMs * 1000 / plan.players / figures.seconds);
+  const residents = used.map(({ residentMb }) => residentMb);
+  const mapped = used.map(({ mappedMb }) => mappedMb);
+  const named = (values: number[]): Record<string, number> =>
+    Object.fromEntries(Object.keys(server.pids).map((name, i) => [name, rounded(values[i])]));
+  return {
+    ...figures,
+    cpuByProcess: named(cpus),
+    cpu: sum(cpus),
+    residentByProcess: named(residents),
+    residentMb: sum(residents),
+    physicalMb: sum(residents) - sum(mapped) + Math.max(...mapped),
+    loadCorePercent: own.cpuMs / figures.seconds / 10,
+    flaws: flawsOf(figures, crowd, plan),
+  };
+}
+
+function sum(values: readonly number[]): number {
+  return values.reduce((total, value) => total + value, 0);
+}
+
+function flawsOf(figures: Figures, crowd: Crowd, { players, transport }: Plan): string[] {
+  const { updatesPerSecond, turnsPerSecond, playing, traps } = figures;
+  const strays = players - (crowd.transports()[transport] ?? 0);
+  return [
+    updatesPerSecond < 19 && `only ${rounded(updatesPerSecond, 1)} updates a second`,
+    turnsPerSecond < 3.5 && `only ${rounded(turnsPerSecond, 1)} turns a second`,
+    playing < players * 0.9 && `only ${rounded(playing)} players in play`,
+    traps > players / 20 && `${traps} players trapped`,
+    strays > players / 100 && `${strays} players not on ${transport}`,
+    ...[...crowd.errors].map(([cause, count]) => `${count} × ${cause}`),
+  ].filter((flaw) => flaw !== false);
+}
+
+/** One line for a trial that has just ended. */
+export function describe(trial: Trial): string {
+  const parts = (values: Record<string, number>): string =>
+    Object.keys(values).length > 1 ? ` (${Object.values(values).join(" + ")})` : "";
+  return [
+    `${rounded(trial.cpu)} µs${parts(trial.cpuByProcess)}`,
+    `${rounded(trial.residentMb)} MB${parts(trial.residentByProcess)}`,
+    `${rounded(trial.updatesPerSecond, 1)} updates/s`,
+    `echo p99 ${rounded(trial.echoMs.p99)} ms`,
+    `load core ${rounded(trial.loadCorePercent)}%`,
+    ...trial.flaws.map((flaw) => `FLAWED: ${flaw}`),
+  ].join(", ");
+}
