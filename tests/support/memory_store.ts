@@ -9,7 +9,7 @@ import { StoreError } from "../../room-service/store/terms.ts";
  * The SQLite store's own logic, in memory and in this thread, timed by `clock`. Every call rejects
  * while `down`. Closing it does nothing, so that it outlives the room services that share it.
  */
-export function memoryStore(clock: Clock): Store & { down: boolean } {
+export function memoryStore(clock: Pick<Clock, "now">): Store & { down: boolean } {
   const tables = new Tables(new Database(":memory:"), () => clock.now());
   const store = {
     down: false,

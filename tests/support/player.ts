@@ -30,6 +30,7 @@ export class Player {
   readonly messages: ServerMessage[] = [];
   /** Called with each message as it arrives. */
   onMessage?: (message: ServerMessage) => void;
+  onClose?: () => void;
   closed = false;
   /** For each type, where `next` goes on looking. */
   readonly #cursors = new Map<Type, number>();
@@ -48,6 +49,7 @@ export class Player {
       closed: () => {
         this.closed = true;
         this.fallSilent();
+        this.onClose?.();
       },
     });
   }

@@ -59,6 +59,7 @@ export async function startValkey(path: string, flags: string[] = []): Promise<V
     await Deno.remove(dir, { recursive: true });
   }
 
+  addEventListener("unload", () => child?.kill("SIGKILL"));
   await start();
   return {
     url: `redis://127.0.0.1:${port}`,

@@ -55,7 +55,7 @@ const STRIDE_MS = 100;
 
 export class World implements Rig, Machine {
   readonly clock = new FakeClock();
-  readonly store = memoryStore(this.clock);
+  store = this.#newStore();
   storeTap: StoreTap = (_call, proceed) => proceed();
   /** What the services reported as their own faults. Any left here fails the test. */
   readonly faults: unknown[] = [];
@@ -184,6 +184,11 @@ export class World implements Rig, Machine {
     if (this.roomServices.length > 1) await this.run(600);
   }
 
+  /** Swaps the store for one that is up and holds nothing. */
+  emptyStore(): void {
+    this.store = this.#newStore();
+  }
+
   /** From now on, faults gather in the list returned and fail nothing. */
   expectFaults(): unknown[] {
     this.#faultsExpected = true;
@@ -202,6 +207,12 @@ export class World implements Rig, Machine {
   async #stride(ms: number): Promise<void> {
     await (this.#striding ??= this.clock.run(ms).finally(() => this.#striding = undefined));
     if (this.faults.length > 0 && !this.#faultsExpected) throw this.faults.splice(0)[0];
+  }
+
+  /** Its time begins as the wall clock's, by which matches are dated. */
+  #newStore() {
+    const { clock } = this, startMs = Date.now();
+    return memoryStore({ now: () => startMs + clock.now() });
   }
 
   /** A call and its answer each wait on the process, so that a stall or a kill catches them. */

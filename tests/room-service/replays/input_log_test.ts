@@ -8,8 +8,8 @@ const changes = fc.array(fc.record({
   restored: fc.boolean(),
 }));
 
-Deno.test("every tick's inputs come back, however often the log was stored and carried on", () => {
-  fc.assert(
+Deno.test("every tick's inputs come back, however often the log was stored and carried on", async () => {
+  await fc.assert(
     fc.property(fc.nat(2 ** 31), changes, (startTick, changes) => {
       let log = new InputLog(startTick), stored = [], held = new Uint8Array(8);
       const byTick = [];

@@ -33,6 +33,12 @@ Deno.test("a replay runs to the very state in which its match ended", () => {
   }
 });
 
+Deno.test("the replay kept from the first release still runs", () => {
+  const text = Deno.readTextFileSync(new URL("../../fixtures/replay_v1.json", import.meta.url));
+  const { tick, outcome } = rerun(readReplay(text));
+  assert.deepEqual([tick, outcome], [6_845, { winner: 0 }]);
+});
+
 Deno.test("three minutes of eight players turning four times a second is under 30 KB", () => {
   const { text, match } = record(0, restless);
   assert.equal(rerun(readReplay(text)).tick, 180 * 60);
@@ -120,10 +126,10 @@ function refusedOrTheSame(text: string): void {
   }
 }
 
-Deno.test("fuzz: mutated bytes are refused by name, or change nothing", () => {
+Deno.test("fuzz: mutated bytes are refused by name, or change nothing", async () => {
   const original = new TextEncoder().encode(short.text);
   const splice = fc.tuple(fc.nat(original.length), fc.nat(3), fc.uint8Array({ maxLength: 3 }));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(splice, { minLength: 1, maxLength: 3 }), (splices) => {
       const bytes = [...original];
       for (const [at, count, added] of splices) bytes.splice(at, count, ...added);
@@ -133,9 +139,9 @@ Deno.test("fuzz: mutated bytes are refused by name, or change nothing", () => {
   );
 });
 
-Deno.test("fuzz: any JSON in any field is refused by name, or changes nothing", () => {
+Deno.test("fuzz: any JSON in any field is refused by name, or changes nothing", async () => {
   const field = fc.constantFrom(...Object.keys(JSON.parse(short.text)));
-  fc.assert(
+  await fc.assert(
     fc.property(
       field,
       fc.jsonValue(),
