@@ -18,7 +18,10 @@ export const ITEM_LOOKS: Readonly<Record<Item, ItemLook>> = {
     label: "Balloon",
     hint: "one more at a time",
     plate: "#dcf4ff",
-    draw: (pen) => at(pen, 0, 1, () => drawBalloon(pen, "#ff4f8e"), 0.58),
+    draw(pen) {
+      at(pen, 0, 2, () => drawBalloon(pen, "#ff4f8e"), 0.56);
+      line(pen, "M-8 7H8M0-1V15", WHITE, 5);
+    },
   },
   range: {
     label: "Range",
@@ -92,8 +95,8 @@ export function drawDart(pen: Pen): void {
 
 /** An item from a later release shows as a question mark. */
 export function drawItem(pen: Pen, item: Item | "unknown"): void {
-  oval(pen, 0, 0, 39, 39, WHITE, 4);
+  oval(pen, 0, 0, 39, 39, "#ffd93d", 4);
   if (item === "unknown") return line(pen, "M-11-10A11 11 0 1 1 4 0Q0 2 0 8M0 20v.1", INK, 7);
-  dot(pen, 0, 0, 33, ITEM_LOOKS[item].plate);
+  dot(pen, 0, 0, 31, ITEM_LOOKS[item].plate);
   at(pen, 0, 0, () => ITEM_LOOKS[item].draw(pen));
 }

@@ -11,7 +11,7 @@ export class Gamepads {
   #down = new Set<number>();
   #lean?: Direction;
 
-  /** Outside play, Start presses the main button. So does A, but not where it was just placing. */
+  /** Start presses the main button, if there is one. Away from the board, so does A. */
   poll(controls: Controls | undefined): void {
     // Some browsers offer gamepads only to a secure page.
     const pads = navigator.getGamepads?.().filter((pad) => pad !== null) ?? [];
@@ -31,7 +31,8 @@ export class Gamepads {
     if (controls?.isActive()) {
       if (pressed(BUTTONS.a)) controls.act("placeBalloon");
       if (pressed(BUTTONS.b) || pressed(BUTTONS.x)) controls.act("useItem");
-    } else if (pressed(BUTTONS.start) || (pressed(BUTTONS.a) && !controls)) {
+    }
+    if (pressed(BUTTONS.start) || (pressed(BUTTONS.a) && !controls)) {
       const scope = document.querySelector("dialog[open]") ?? document;
       scope.querySelector<HTMLElement>("button.primary")?.click();
     }

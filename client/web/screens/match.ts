@@ -131,7 +131,7 @@ export function matchScreen(app: App, signal: AbortSignal): Screen {
       players.show(view, stage.inTeams, client.room);
       stats.show(view.me);
       slot.show(view.me);
-      words.root.hidden = results.isUp();
+      words.root.hidden = results.isUp() || client.state !== "online";
       words.show(view, nowMs);
       showAside(view);
     },

@@ -56,6 +56,7 @@ export function resultsCard(app: App): ResultsCard {
       if (phase === "countdown" || phase === "playing") shown = undefined;
       else if (results && results.matchId !== shown?.matchId) show(shown = results);
       root.hidden = !shown;
+      if (!shown) fill(root);
 
       const me = myself(), others = seats.filter(({ ready, bot }) => !ready && !bot).length;
 

@@ -57,8 +57,8 @@ export class Effects {
     this.add(spot, 340, (pen, t) => ring(pen, radius * (0.3 + easeOut(t)), WHITE, 16 * (1 - t)));
   }
 
-  shout({ x, y }: Point, text: string, colour: string): void {
-    this.add({ x, y: Math.max(y - 70, 50) }, 950, (pen, t) => {
+  shout(spot: Point, text: string, colour: string): void {
+    this.add(spot, 950, (pen, t) => {
       pen.globalAlpha = Math.min(1, (1 - t) * 4);
       const size = 0.5 + easeOut(Math.min(1, t * 5)) * 0.5;
       at(pen, 0, -easeOut(t) * 55, () => words(pen, text, 40, colour), size);

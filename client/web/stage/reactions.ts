@@ -64,13 +64,13 @@ const REACTIONS: { [K in keyof MatchEvents]?: (event: MatchEvents[K], scene: Sce
       effects.ripple(spot, 130);
       effects.splash(spot, 14);
       effects.tumble(spot, seat, stage.teamOf(seat));
-      effects.shout(spot, "POP!", "#ff7fb0");
+      stage.shout(spot, "POP!", "#ff7fb0");
       if (by) tell(by.name, "popped", player.name);
       else tell(player.name, "is out");
     } else if (bySeat !== NO_SEAT) {
       play("free", volume);
       effects.sparkle(spot);
-      effects.shout(spot, "Free!", "#8ce68f");
+      stage.shout(spot, "Free!", "#8ce68f");
       if (by) tell(by.name, "rescued", player.name);
       else tell(player.name, "broke free");
     }
@@ -83,7 +83,7 @@ const REACTIONS: { [K in keyof MatchEvents]?: (event: MatchEvents[K], scene: Sce
     stage.effects.sparkle(onTile(taken));
     const item = view.items.find(({ x, y }) => x === taken.x && y === taken.y)?.item;
     if (!item || item === "unknown") return;
-    stage.effects.shout(onTile(taken), `+ ${ITEM_LOOKS[item].label}`, WHITE);
+    stage.shout(onTile(taken), `+ ${ITEM_LOOKS[item].label}`, WHITE);
   },
 
   BoxPushed({ x, y, direction }, { stage }) {

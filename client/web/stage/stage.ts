@@ -9,7 +9,7 @@ import { el, prefersStillness } from "../dom.ts";
 import { Effects } from "./effects.ts";
 import { coverOf, drawPlayer, drawTag, spotOf } from "./players.ts";
 import { blockVariant, middle, Scenery, spanOf } from "./scenery.ts";
-import { drawWarnings } from "./warnings.ts";
+import { drawWarning, warningsIn } from "./warnings.ts";
 
 const SHAKE_MS = 260;
 const SLIDE_MS = 130;
@@ -51,6 +51,13 @@ export class Stage {
     this.#slides.set(y * 64 + x, { atMs: performance.now(), step });
   }
 
+  /** Words that rise from above a spot, moved in from the edge far enough to be read. */
+  shout({ x, y }: Point, text: string, colour: string): void {
+    const half = text.length * 14, width = (this.view?.width ?? 0) * TILE;
+    const spot = { x: Math.min(Math.max(x, half), width - half), y: Math.max(y - 70, 60) };
+    this.effects.shout(spot, text, colour);
+  }
+
   teamOf(seat: number): TeamLook | undefined {
     const player = this.view?.players.find((player) => player.seat === seat);
     return player && lookOf(player.team, this.inTeams);
@@ -66,14 +73,30 @@ export class Stage {
     scenery.aim(pen);
     this.#tremble(nowMs);
 
-    drawWarnings(pen, view);
-    drawWater(pen, view.water, nowMs);
-    const figures = [...this.#things(view, scenery, nowMs), ...this.#players(view, nowMs)];
+    const figures = [
+      ...this.#hazards(view, nowMs),
+      ...this.#things(view, scenery, nowMs),
+      ...this.#players(view, nowMs),
+    ];
     for (const { spot, draw } of figures.sort((a, b) => a.depth - b.depth)) {
       at(pen, spot.x, spot.y, draw);
     }
     this.effects.draw(pen, nowMs);
     this.#raiseDust(view, nowMs);
+  }
+
+  /** A bush hides neither water nor the warning of it. */
+  *#hazards(view: View, nowMs: number): Iterable<Figure> {
+    const pen = this.#pen;
+    for (const { x, y, urgency } of warningsIn(view)) {
+      const onBush = tileAt(view, x, y) === TILES.bush;
+      yield {
+        depth: onBush ? y + 0.65 : -3,
+        spot: { x: middle(x), y: middle(y) },
+        draw: () => drawWarning(pen, urgency, onBush),
+      };
+    }
+    yield { depth: -2, spot: { x: 0, y: 0 }, draw: () => drawWater(pen, view.water, nowMs) };
   }
 
   *#things(view: View, scenery: Scenery, nowMs: number): Iterable<Figure> {
@@ -87,7 +110,12 @@ export class Stage {
       yield {
         depth: tile === TILES.bush ? y + 0.6 : y,
         spot: { x: middle(x - stepX * behind), y: middle(y - stepY * behind) },
-        draw: () => scenery.drawTile(pen, tile, blockVariant(x, y)),
+        draw: () => {
+          if (tile === TILES.bush && view.water.some((wet) => wet.x === x && wet.y === y)) {
+            pen.globalAlpha = 0.25;
+          }
+          scenery.drawTile(pen, tile, blockVariant(x, y));
+        },
       };
     }
     for (const { x, y, item } of view.items) {

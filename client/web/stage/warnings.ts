@@ -1,22 +1,28 @@
-import { DIRECTIONS, isSolid, STEPS, tileAt, type View } from "../../mod.ts";
-import { type Pen, slab, TILE } from "../art/pen.ts";
+import { DIRECTIONS, isSolid, type Point, STEPS, tileAt, type View } from "../../mod.ts";
+import { type Pen, slab } from "../art/pen.ts";
 
-/** The share of a fuse after which its reach shows on the floor. */
+/** The share of a fuse after which its reach shows. */
 const WARN_FROM = 0.55;
 
-/** Tints the tiles that each balloon is about to soak. */
-export function drawWarnings(pen: Pen, view: View): void {
+/** `urgency` runs from 0 when it first shows to 1 at the burst. */
+export type Warning = Point & { urgency: number };
+
+/** The tiles that each balloon is about to soak. */
+export function* warningsIn(view: View): Iterable<Warning> {
   if (view.phase !== "playing") return;
-  for (const { x, y, range, fuse } of view.balloons) {
-    if (fuse < WARN_FROM) continue;
-    pen.globalAlpha = 0.12 + (fuse - WARN_FROM) / (1 - WARN_FROM) * 0.33;
-    for (const direction of DIRECTIONS) {
-      for (let n = 1; n <= range; n++) {
-        const tileX = x + STEPS[direction].x * n, tileY = y + STEPS[direction].y * n;
-        if (isSolid(tileAt(view, tileX, tileY))) break;
-        slab(pen, [tileX * TILE + 12, tileY * TILE + 12, 76, 76], 26, "#1e9bff", 0);
+  for (const balloon of view.balloons) {
+    const urgency = (balloon.fuse - WARN_FROM) / (1 - WARN_FROM);
+    for (const direction of urgency > 0 ? DIRECTIONS : []) {
+      for (let n = 1; n <= balloon.range; n++) {
+        const x = balloon.x + STEPS[direction].x * n, y = balloon.y + STEPS[direction].y * n;
+        if (isSolid(tileAt(view, x, y))) break;
+        yield { x, y, urgency };
       }
     }
   }
-  pen.globalAlpha = 1;
+}
+
+export function drawWarning(pen: Pen, urgency: number, onBush: boolean): void {
+  pen.globalAlpha = (0.12 + urgency * 0.33) * (onBush ? 1.8 : 1);
+  slab(pen, [-38, -38, 76, 76], 26, onBush ? "#8fdcff" : "#1e9bff", 0);
 }
