@@ -22,13 +22,16 @@ export interface OwnCertificate extends Credentials {
 const TAG = {
   integer: 2,
   bits: 3,
+  octets: 4,
   oid: 6,
   utf8: 12,
   utcTime: 23,
   fullTime: 24,
   sequence: 48,
   set: 49,
+  dnsName: 130,
   version: 160,
+  extensions: 163,
 };
 const ECDSA_WITH_SHA256 = der("sequence", der("oid", Buffer.from("2a8648ce3d040302", "hex")));
 const COMMON_NAME = der("oid", Buffer.from("550403", "hex"));
@@ -37,11 +40,15 @@ const NAME = der(
   der("set", der("sequence", COMMON_NAME, der("utf8", Buffer.from("Poptide")))),
 );
 const VERSION_3 = der("version", der("integer", Buffer.of(2)));
+const ALT_NAME = der("oid", Buffer.from("551d11", "hex"));
+const LOCALHOST = der("octets", der("sequence", der("dnsName", Buffer.from("localhost"))));
+/** Chromium does not check the name against the host, but refuses a certificate without one. */
+const EXTENSIONS = der("extensions", der("sequence", der("sequence", ALT_NAME, LOCALHOST)));
 
 export function makeCertificate(nowMs: number): OwnCertificate {
   const { publicKey, privateKey } = generateKeyPairSync("ec", { namedCurve: "P-256" });
   const fromMs = nowMs - BACKDATED_MS;
-  // RFC 5280, section 4.1: serial number, algorithm, issuer, validity, subject, key.
+  // RFC 5280, section 4.1: serial number, algorithm, issuer, validity, subject, key, extensions.
   const body = der(
     "sequence",
     VERSION_3,
@@ -51,6 +58,7 @@ export function makeCertificate(nowMs: number): OwnCertificate {
     der("sequence", time(fromMs), time(fromMs + LIFE_MS)),
     NAME,
     publicKey.export({ type: "spki", format: "der" }),
+    EXTENSIONS,
   );
   const signature = der("bits", Buffer.of(0), sign("sha256", body, privateKey));
   const certificate = der("sequence", body, ECDSA_WITH_SHA256, signature);
