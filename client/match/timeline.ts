@@ -11,6 +11,7 @@ export interface Network {
 const FRAME_MS = TICK_MS * TICKS_PER_FRAME;
 const MAX_DELAY_MS = 100;
 const MAX_JITTER_MS = 100;
+const MAX_DOUBT_MS = 70;
 /** A clock that is off by more than this jumps. */
 const SNAP_MS = 200;
 /** Fewer arrivals than this say nothing about jitter. */
@@ -88,16 +89,21 @@ export class Timeline {
 
   /** Aims the clocks anew, as when the round trip has been measured again. */
   tune(nowMs: number, { roundTripMs, isLossy }: Network): void {
-    const { usualMs, count } = this.#arrivals;
-    // The first arrivals may all have been held up, and creeping back from that takes seconds.
-    const snapMs = count < JITTER_SAMPLES ? TICK_MS : SNAP_MS;
+    const { usualMs, count, capacity } = this.#arrivals;
+    // Jitter and loss take a few seconds to show, so both clocks start on the safe side: the lead
+    // long, and the delay short in case the first arrivals were late ones.
+    const doubtMs = (1 - count / capacity) * Math.min(roundTripMs / 2, MAX_DOUBT_MS);
+    const limitMs = Math.min(FRAME_MS + count, MAX_DELAY_MS);
     const marginMs = TICK_MS + this.#jitterMs + this.#lateMs + (isLossy ? REPEAT_SPAN_MS : 0);
     const delayMs = FRAME_MS + TICK_MS / 2 + this.#jitterMs + (isLossy ? FRAME_MS : 0);
-    // A median of few arrivals may be late itself, so the delay grows into its limit.
-    const limitMs = Math.min(FRAME_MS + 2 * count, MAX_DELAY_MS);
+
+    // Creeping back from a first arrival that was held up would take seconds.
+    const snapMs = count < JITTER_SAMPLES ? TICK_MS : SNAP_MS;
     this.#arrival.aim(usualMs, nowMs, snapMs);
-    this.#own.aim(usualMs - roundTripMs - marginMs, nowMs, snapMs);
     this.#others.aim(usualMs + Math.min(delayMs, limitMs), nowMs, snapMs);
+    const own = usualMs - roundTripMs - marginMs - doubtMs;
+    const forward = count === 1 || own < this.#own.at(nowMs);
+    this.#own.aim(own, nowMs, forward ? snapMs : SNAP_MS);
   }
 
   inputWasLate(): void {

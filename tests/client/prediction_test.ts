@@ -41,7 +41,7 @@ Deno.test("a correction is drawn as a glide", async () => {
   const { ann, truth } = await playing(world, { conditions });
   ann.steer("right");
   await world.run(1_000);
-  ann.network.conditions.roundTripMs = 400;
+  ann.network.conditions.roundTripMs = 480;
   ann.steer();
   ann.network.conditions.roundTripMs = 150;
   const xs = await film(world, 1_500, () => drawn(ann).x);

@@ -20,7 +20,11 @@ export class Walker {
   readonly pressTicks: number[] = [];
   #direction?: Direction;
 
-  constructor(readonly client: Client, readonly random: () => number) {}
+  constructor(readonly client: Client, readonly random: () => number) {
+    // Held through the countdown. While nobody moves no motion is sent, which is no network's fault.
+    this.#direction = DIRECTIONS[Math.floor(random() * DIRECTIONS.length)];
+    client.steer(this.#direction);
+  }
 
   /** Acts on one frame. Returns the new direction, if it turned. */
   act(view: View, me: PlayerView): Direction | undefined {
