@@ -1,0 +1,58 @@
+import { deepEqual, equal, ok } from "node:assert/strict";
+import { connect } from "node:net";
+import { forEachFrame, serverMessages } from "../../protocol/mod.ts";
+import { Ports } from "./support/ports.ts";
+import { startMatch } from "./support/rooms.ts";
+
+Deno.test("the players' port shows metrics only where it cannot be public", async () => {
+  for (const [trustedProxies, status] of [[[], 200], [["127.0.0.1"], 404]] as const) {
+    await using ports = await Ports.open({ trustedProxies: [...trustedProxies] });
+    const statuses = [];
+    for (const path of ["/", "/healthz", "/readyz", "/ws", "/nothing", "/metrics"]) {
+      statuses.push((await ports.fetch(path)).status);
+    }
+    deepEqual(statuses, [200, 200, 200, 426, 404, status]);
+  }
+});
+
+Deno.test("a finished match is served as frames, from a cache, at a limited rate", async () => {
+  await using ports = await Ports.open({ origins: ["https://portal.example"] });
+  const { world } = ports, ann = await world.player("Ann"), bo = await world.player("Bo");
+  await startMatch(world, ann, bo);
+  await bo.request({ type: "LeaveRoom" });
+  const results = await ann.next("Results"), path = `/replays/${results.matchId}`;
+
+  const replay = await ports.fetch(path, { origin: "https://portal.example" });
+  equal(replay.headers.get("access-control-allow-origin"), "https://portal.example");
+  const messages: ReturnType<typeof serverMessages.read>[] = [];
+  forEachFrame(replay.bytes, (payload) => messages.push(serverMessages.read(payload)));
+  equal(messages[0]!.type, "Keyframe");
+  deepEqual(messages.at(-1), results);
+  for (const id of ["unknown", "%00", "x".repeat(200)]) {
+    equal((await ports.fetch(`/replays/${id}`)).status, 404);
+  }
+
+  world.roomServices[0].kill();
+  const cached = await ports.fetch(path, { origin: "https://other.example" });
+  deepEqual([cached.bytes, cached.headers.get("access-control-allow-origin")], [
+    replay.bytes,
+    null,
+  ]);
+  const flood = await Promise.all(Array.from({ length: 35 }, () => ports.fetch(path)));
+  deepEqual(new Set(flood.map(({ status }) => status)), new Set([200, 429]));
+});
+
+Deno.test("sockets that never become connections are limited by address too", async () => {
+  await using ports = await Ports.open({ maxConnectionsPerAddress: 1 });
+  const sockets = Array.from(
+    { length: 70 },
+    () => connect(ports.gateway.settings.httpPort, "127.0.0.1").on("error", () => {}).resume(),
+  );
+  await ports.until(
+    "five to be dropped",
+    () => sockets.filter(({ destroyed }) => destroyed).length === 5,
+  );
+  equal(await ports.gateway.metric("poptide_rejections_total", { reason: "tooManySockets" }), 5);
+  for (const socket of sockets) socket.destroy();
+  ok(await ports.until("room again", () => ports.fetch("/healthz").catch(() => false)));
+});
