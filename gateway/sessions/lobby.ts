@@ -54,6 +54,10 @@ export class Lobby {
         return await this.#say(request);
       case "LeaveRoom":
         return await this.#visit(request).leave(clientMessages.encode(request));
+      case "SetReady":
+      case "SetTeam":
+      case "ConfigureRoom":
+        return await this.#visit(request).command(clientMessages.encode(request), true);
       default:
         return await this.#visit(request).command(clientMessages.encode(request));
     }

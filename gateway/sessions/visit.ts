@@ -88,15 +88,19 @@ export class Visit implements Follower {
     this.#attachment?.quality(this.visitor.roundTripMs, this.visitor.transport);
   }
 
-  /** Waits out a move. It is sent once only, since it may have been carried out with no reply. */
-  async command(frames: Uint8Array): Promise<void> {
+  /**
+   * Waits out a move. A command that got no reply may still have been carried out, so it is sent
+   * again only if it is `repeatable`.
+   */
+  async command(frames: Uint8Array, repeatable = false): Promise<void> {
     const attachment = await persist(this.clock, REQUEST_PATIENCE_MS, async (delayMs) => {
       if (delayMs > 0) await sleep(this.clock, delayMs);
       if (this.#over) throw new Refusal("outOfPlace", "you are not in a room");
       if (!this.#attachment) throw new Refusal("unavailable", "the room cannot be reached");
-      return this.#attachment;
+      if (!repeatable) return this.#attachment;
+      await this.#attachment.command(frames);
     });
-    await attachment.command(frames);
+    await attachment?.command(frames);
   }
 
   /** Always succeeds: a room that cannot be told frees the seat when its grace runs out. */

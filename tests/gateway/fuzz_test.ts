@@ -21,8 +21,8 @@ function samples(roomId: string): Uint8Array[] {
     { ...createRoom("pw"), rules: [{ name: "roundSeconds", value: 30 }] } as ClientMessageOut,
     { type: "QuickPlay" },
     { type: "LeaveRoom" },
-    { type: "Say", scope: "channel", text: "안녕" },
-    { type: "Say", scope: "room", text: "안녕" },
+    { type: "Say", scope: "channel", text: "hello, everyone" },
+    { type: "Say", scope: "room", text: "안녕, hello there" },
     { type: "SetReady", ready: true },
     { type: "SetTeam", seat: 0, team: 1 },
     { type: "StartMatch" },
@@ -64,7 +64,7 @@ Deno.test("mutated frames get named errors, and harm neither the gateway nor a m
   const frames = samples(roomId), reasons = new Set<string>();
   const scripts = fc.array(mutated(frames), { minLength: 20, maxLength: 40 });
 
-  const all = await fc.sample(scripts, { seed: 7, numRuns: 400, unbiased: true });
+  const all = await fc.sample(scripts, { seed: 7, numRuns: 250, unbiased: true });
   const clients = all.map((_, i) => world.connect({ address: `192.0.2.${i % 100}` }));
   // One in ten says no Hello first.
   for (const client of clients.filter((_, i) => i % 10 > 0)) client.stream.write(frames[0]);

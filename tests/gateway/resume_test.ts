@@ -124,3 +124,13 @@ Deno.test("with no room service, requests are refused in time and players wait o
   await world.roomServices[0].start();
   equal((await ann.next("Joined")).seat, 0);
 });
+
+Deno.test("readiness that a stalled room service never answered is put to its heir", async () => {
+  await using world = await World.start({ roomServices: 2 });
+  const ann = await world.player("Ann"), roomId = await world.operator.createRoom({});
+  await ann.join(roomId);
+  await world.run(600);
+  (await world.ownerOf(roomId)).stall();
+  await ann.request({ type: "SetReady", ready: true });
+  await ann.next("RoomInfo", ({ seats }) => seats[0].ready);
+});
