@@ -163,7 +163,7 @@ search.oninput = () => {
 };
 addEventListener("hashchange", () => {
   refreshAll();
-  scrollTo(0, 0);
+  byId("room").scrollIntoView({ block: "start" });
 });
 document.addEventListener("visibilitychange", refreshAll);
 refreshAll();

@@ -54,13 +54,14 @@ function playerRow(room: InspectedRoom, player: InspectedPlayer): Child[] {
   const { seat, name, bot, pingMs } = player;
   const inLobby = player.ready ? "ready" : "waiting";
   const state = room.phase === "waiting" ? inLobby : player.status;
+  const gone = player.status === "out" && !player.connected;
   const question = `Remove ${name} from seat ${seat} of room ${room.id}?`;
   return [
     h("span", { class: `seat colour-${colourNumber(room, player)}` }, `${seat}`),
     h("span", {}, userText(name), player.host && badge("host"), bot && badge("bot")),
     badge(bot || player.connected ? state : "disconnected"),
-    pingMs === null ? quiet("–") : `${pingMs} ms`,
+    pingMs ? `${pingMs} ms` : quiet("–"),
     player.transport ?? quiet("–"),
-    !bot && action("Remove", "DELETE", `rooms/${room.id}/players/${seat}`, question),
+    !bot && !gone && action("Remove", "DELETE", `rooms/${room.id}/players/${seat}`, question),
   ];
 }
