@@ -173,5 +173,7 @@ export class App {
     }
     if (room && room.phase !== "waiting" && this.seeking && room.quick) this.#seek(false);
     if (room?.phase === "countdown" || room?.phase === "playing") this.#atBoard = true;
+    // A hidden tab draws no countdown, so this calls its player back.
+    if (document.hidden && room?.phase === "countdown" && before?.phase !== "countdown") play("go");
   }
 }

@@ -17,37 +17,34 @@ function parsed(data: string): Path2D {
   return paths.get(data)!;
 }
 
-function paint(pen: Pen, path: Path2D, fill: string, outline: number): void {
+/** Paints `path`, or without one what the pen has just traced. */
+function paint(pen: Pen, fill: string, outline: number, path?: Path2D): void {
   pen.fillStyle = fill;
-  pen.fill(path);
-  if (outline > 0) stroke(pen, path, INK, outline);
+  if (path) pen.fill(path);
+  else pen.fill();
+  if (outline > 0) stroke(pen, INK, outline, path);
 }
 
-function stroke(pen: Pen, path: Path2D, colour: string, width: number): void {
+function stroke(pen: Pen, colour: string, width: number, path?: Path2D): void {
   pen.strokeStyle = colour;
   pen.lineWidth = width;
   pen.lineCap = pen.lineJoin = "round";
-  pen.stroke(path);
+  if (path) pen.stroke(path);
+  else pen.stroke();
 }
 
 export function shape(pen: Pen, data: string, fill: string, outline = OUTLINE): void {
-  paint(pen, parsed(data), fill, outline);
+  paint(pen, fill, outline, parsed(data));
 }
 
 export function line(pen: Pen, data: string, colour = INK, width = OUTLINE): void {
-  stroke(pen, parsed(data), colour, width);
+  stroke(pen, colour, width, parsed(data));
 }
 
 /** A thick line with an outline. */
 export function tube(pen: Pen, data: string, colour: string, width: number): void {
   line(pen, data, INK, width + OUTLINE * 2);
   line(pen, data, colour, width);
-}
-
-function ellipse(x: number, y: number, radiusX: number, radiusY: number): Path2D {
-  const path = new Path2D();
-  path.ellipse(x, y, radiusX, radiusY, 0, 0, Math.PI * 2);
-  return path;
 }
 
 export function oval(
@@ -59,7 +56,9 @@ export function oval(
   fill: string,
   outline = OUTLINE,
 ): void {
-  paint(pen, ellipse(x, y, radiusX, radiusY), fill, outline);
+  pen.beginPath();
+  pen.ellipse(x, y, radiusX, radiusY, 0, 0, Math.PI * 2);
+  paint(pen, fill, outline);
 }
 
 export function dot(pen: Pen, x: number, y: number, radius: number, fill: string): void {
@@ -67,9 +66,9 @@ export function dot(pen: Pen, x: number, y: number, radius: number, fill: string
 }
 
 export function ring(pen: Pen, radius: number, colour: string, width: number, share = 1): void {
-  const path = new Path2D();
-  path.arc(0, 0, radius, -Math.PI / 2, Math.PI * (2 * share - 0.5));
-  stroke(pen, path, colour, width);
+  pen.beginPath();
+  pen.arc(0, 0, radius, -Math.PI / 2, Math.PI * (2 * share - 0.5));
+  stroke(pen, colour, width);
 }
 
 export function slab(
@@ -79,9 +78,9 @@ export function slab(
   fill: string,
   outline = OUTLINE,
 ): void {
-  const path = new Path2D();
-  path.roundRect(x, y, width, height, radius);
-  paint(pen, path, fill, outline);
+  pen.beginPath();
+  pen.roundRect(x, y, width, height, radius);
+  paint(pen, fill, outline);
 }
 
 export function shadow(pen: Pen, y: number, radius: number): void {

@@ -50,6 +50,8 @@ export class Scenery {
   /** Draws whatever rises from a tile, with its middle at the origin. */
   drawTile(pen: Pen, tile: Tile, variant: number): void {
     const { theme } = this;
+    // These land pixel on pixel, where smoothing only costs time.
+    pen.imageSmoothingEnabled = false;
     if (tile === TILES.wall) this.#stamp(pen, tile, (pen) => drawWall(pen, theme));
     else if (tile === TILES.box) this.#stamp(pen, tile, drawBox);
     else if (tile === TILES.bush) this.#stamp(pen, tile, drawBush);

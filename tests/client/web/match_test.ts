@@ -1,0 +1,145 @@
+import assert from "node:assert/strict";
+import type { Page } from "playwright-core";
+import { INPUT } from "../../../protocol/mod.ts";
+import { arcadeTest, button, dialog, say, untilPlaying } from "./arcade.ts";
+
+const MARKUP_NAME = "<img src=x onerror=alert(1)>";
+const MARKUP_LINE = "<script>alert(1)</script><b>안녕 🎈</b>";
+/** Everyone starts out of everyone else's reach. */
+const CORNERS = {
+  map: ["1...2", ".....", "..#..", ".....", "3...."],
+  rules: { countdownSeconds: 1, fuseTicks: 30, bubbleTicks: 30, resultsSeconds: 1 },
+};
+
+/** How many colours the board has: a blank one has one. */
+function coloursOnBoard(page: Page): Promise<number> {
+  return page.getByRole("img", { name: "The board" }).evaluate((canvas: HTMLCanvasElement) => {
+    const { data } = canvas.getContext("2d")!.getImageData(0, 0, canvas.width, canvas.height);
+    return new Set(new Uint32Array(data.buffer)).size;
+  });
+}
+
+arcadeTest("matches in the browser", {}, async (arcade) => {
+  const { stack } = arcade;
+  let replayLink = "";
+
+  await arcade.step("Play starts a match against bots, under the name typed", async () => {
+    const page = await arcade.visit("/");
+    await page.getByLabel("Name").fill("미나");
+    await button(page, "Play").click();
+    await untilPlaying(page);
+    const id = new URL(page.url()).searchParams.get("room");
+    const { phase, players } = await stack.admin("GET", `/rooms/${id}`);
+    assert.equal(phase, "playing");
+    assert.deepEqual(players.map(({ bot }) => bot), [false, ...Array(7).fill(true)]);
+    assert.equal(players[0].name, "미나");
+    assert.ok(await coloursOnBoard(page) > 100);
+
+    await button(page, "Leave").click();
+    await dialog(page, "Leave the match?").getByRole("button", { name: "Leave" }).click();
+    await button(page, "Play").waitFor();
+    assert.equal(new URL(page.url()).search, "");
+  });
+
+  await arcade.step(
+    "two browsers and a TCP client play to a result, through a reload",
+    async () => {
+      const id = await arcade.newRoom({ ...CORNERS, name: "<h1>Pool</h1>" });
+      const ann = await arcade.visit(`/?room=${id}`, { name: "Ann" });
+      await ann.getByRole("heading", { name: "<h1>Pool</h1>" }).waitFor();
+      const bob = await arcade.visit(`/?room=${id}`, { name: MARKUP_NAME });
+      await ann.getByRole("list", { name: "Seats" }).getByText(MARKUP_NAME).waitFor();
+      const cat = await stack.player("猫");
+      await cat.join(id);
+
+      await say(bob, MARKUP_LINE);
+      await ann.getByRole("log").getByText(MARKUP_LINE).waitFor();
+      assert.equal((await cat.next("Chat")).text, MARKUP_LINE);
+
+      await cat.request({ type: "SetReady", ready: true });
+      await button(bob, "Ready").click();
+      await button(ann, "Start").click();
+      await untilPlaying(bob);
+
+      await bob.reload();
+      await untilPlaying(bob);
+      await bob.locator(".roster .mine").getByText(MARKUP_NAME).waitFor();
+      await bob.keyboard.press("Space");
+      assert.equal((await cat.next("BalloonPlaced")).seat, 1);
+      await bob.getByText("You’re out").waitFor();
+      await ann.locator(".roster .out").getByText(MARKUP_NAME).waitFor();
+      cat.press(INPUT.place);
+
+      const { standings, matchId } = await cat.next("Results");
+      assert.deepEqual(standings.map(({ name }) => name), ["Ann", "猫", MARKUP_NAME]);
+      await ann.getByRole("heading", { name: "You win!" }).waitFor();
+      await bob.getByRole("heading", { name: "Ann wins" }).waitFor();
+      await ann.getByRole("cell", { name: MARKUP_NAME }).waitFor();
+      for (const page of [ann, bob]) {
+        assert.equal(await page.locator("body img, body script").count(), 0);
+      }
+      replayLink = (await ann.getByRole("link", { name: "Watch replay" }).getAttribute("href"))!;
+      assert.equal(new URL(replayLink).search, `?replay=${matchId}`);
+
+      // The results stay up after the room has gone back to waiting, and offer a rematch.
+      await cat.next(
+        "Keyframe",
+        ({ phase, tick }) => phase === "waiting" && tick > cat.last("Results")!.tick,
+      );
+      await button(ann, "Play again").click();
+      await ann.getByText("Waiting for 2 players.").waitFor();
+      await button(bob, "Room").click();
+      await cat.request({ type: "SetReady", ready: true });
+      await button(bob, "Start").click();
+      await untilPlaying(ann);
+      assert.equal(await ann.getByRole("region", { name: "Results" }).count(), 0);
+    },
+  );
+
+  await arcade.step("its replay pauses, seeks and speeds up", async () => {
+    const page = await arcade.visit(replayLink);
+    const bar = page.getByRole("slider"), out = page.locator(".roster .out");
+    const position = async () => Number(await bar.inputValue());
+    const frames = () =>
+      page.evaluate(() =>
+        new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))
+      );
+
+    await bar.press("End");
+    await page.getByRole("heading", { name: "Ann wins" }).waitFor();
+    assert.equal(await out.count(), 2);
+    await bar.fill("0.5");
+    await out.first().waitFor({ state: "detached" });
+    await frames();
+    assert.equal(await position(), 0.5, "it stays paused where it was put");
+    assert.ok(await coloursOnBoard(page) > 100);
+
+    await page.keyboard.press("Space");
+    await stack.until("it to play on", async () => await position() > 0.5);
+    await page.keyboard.press("Space");
+    await button(page, "Play").waitFor();
+
+    await button(page, "1×").click();
+    await button(page, "2×").click();
+    await button(page, "4×").waitFor();
+    await bar.fill("0");
+    await frames();
+    // Two frames in the replay's own time, however slowly they come.
+    const rate = await page.evaluate(async () => {
+      const frame = () => new Promise<number>(requestAnimationFrame);
+      const bar = document.querySelector<HTMLInputElement>("input[type=range]")!;
+      const fromMs = await frame();
+      document.querySelector<HTMLElement>(".deck button")!.click();
+      const toMs = await frame();
+      return { played: bar.valueAsNumber, due: Math.min((toMs - fromMs) / 250, Number(bar.max)) };
+    });
+    assert.ok(Math.abs(rate.played - rate.due) < 0.005, JSON.stringify(rate));
+    await page.getByRole("heading", { name: "Ann wins" }).waitFor();
+  });
+
+  await arcade.step("a replay that is not on record says so", async () => {
+    arcade.expectedErrors = /404/;
+    const page = await arcade.visit("/?replay=nothing");
+    await dialog(page, "No replay").getByText("not on record").waitFor();
+  });
+});

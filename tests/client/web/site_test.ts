@@ -1,0 +1,52 @@
+import assert from "node:assert/strict";
+import { createSite } from "../../../gateway/site.ts";
+
+const FILES = ["/", "/game.js", "/game.css", "/icon.svg"];
+const site = await createSite({ webTransportPort: 8080 });
+
+async function get(path: string, headers: Record<string, string> = {}) {
+  const response = await site.request(`http://localhost:8080${path}`, { headers });
+  return Object.assign(response, { content: await response.bytes() });
+}
+
+Deno.test("the whole game is under 100 KB gzipped", async () => {
+  let total = 0;
+  for (const path of FILES) {
+    const { status, headers, content } = await get(path, { "accept-encoding": "gzip" });
+    assert.deepEqual([status, headers.get("content-encoding")], [200, "gzip"]);
+    total += content.length;
+  }
+  assert.ok(total < 100_000, `${total} bytes`);
+});
+
+Deno.test("the page may load and reach nothing but its own host", async () => {
+  const policy = (await get("/")).headers.get("content-security-policy")!;
+  const sources = policy.split("; ").flatMap((directive) => directive.split(" ").slice(1));
+  assert.match(policy, /default-src 'none'/);
+  assert.match(policy, /require-trusted-types-for 'script'/);
+  assert.deepEqual(
+    new Set(sources),
+    new Set([
+      "'none'",
+      "'self'",
+      "'script'",
+      "ws://localhost:8080",
+      "wss://localhost:8080",
+      "https://localhost:8080",
+      "https://127.0.0.1:8080",
+    ]),
+  );
+});
+
+Deno.test("a file that the browser already has is not sent again", async () => {
+  const first = await get("/game.js");
+  const again = await get("/game.js", { "if-none-match": first.headers.get("etag")! });
+  assert.match(first.headers.get("content-type")!, /javascript/);
+  assert.deepEqual([again.status, again.content.length], [304, 0]);
+});
+
+Deno.test("the sources are not served", async () => {
+  for (const path of ["/main.ts", "/sources.sha256", "/%2e%2e/deno.json"]) {
+    assert.equal((await get(path)).status, 404);
+  }
+});
