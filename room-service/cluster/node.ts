@@ -7,17 +7,15 @@ import type { Room } from "../rooms/room.ts";
 import { Rooms } from "../rooms/rooms.ts";
 import type { Store } from "../store/store.ts";
 import { Directory } from "./directory.ts";
+import { handOver, RETRY_MS } from "./handover.ts";
 import { Membership } from "./membership.ts";
-import { type Operations, Peers } from "./peers.ts";
+import { type Operations, Peers, ROOMS_PER_CALL } from "./peers.ts";
 import { Placement } from "./placement.ts";
 import { CHECKPOINT_MS, Saver } from "./saver.ts";
 import { Takeover } from "./takeover.ts";
 
 const PRUNE_MS = 5_000;
 const DAY_MS = 86_400_000;
-const RETRY_MS = 100;
-/** The most rooms that one call to a peer names. */
-const ROOMS_PER_CALL = 1_000;
 
 export interface NodeParts {
   store: Store;
@@ -112,23 +110,13 @@ export class Node {
     while (!this.membership.storeIsUp) await sleep(clock, RETRY_MS);
     this.draining = true;
     await Promise.all([this.takeover.stop(), this.placement.settled()]);
+    const rooms = this.rooms.size;
+    await handOver(this);
     for (const cancel of this.#chores) cancel();
-
-    const heirs = this.membership.members.filter(({ draining }) => !draining)
-      .flatMap(({ address }) => this.peers.linkTo(address) ?? []);
-    const rooms = this.rooms.all().toArray();
-    for (const room of rooms) this.rooms.release(room);
-    while (!await this.saver.saveReleased(rooms, heirs.length > 0)) await sleep(clock, RETRY_MS);
     await this.membership.stop();
     // If this fails, the lease lapses by itself.
     await this.store.resign(this.id).catch(() => {});
-
-    // Peers would find the rooms at their next renewal. Telling them spares the wait.
-    await Promise.allSettled(heirs.map((link, share) => {
-      const ids = rooms.filter((_, i) => i % heirs.length === share).map(({ state }) => state.id);
-      return link.call("Handover", { roomIds: ids.slice(0, ROOMS_PER_CALL) });
-    }));
-    log.info("drained", { rooms: rooms.length, peers: heirs.length });
+    log.info("drained", { rooms });
     this.rooms.callbacks.stop();
     this.peers.stop();
   }

@@ -6,6 +6,9 @@ import type { Surroundings } from "../../runtime/mod.ts";
 import type { InspectedRoom, ServiceStatus } from "../operator.ts";
 import type { RoomState } from "../rooms/state.ts";
 
+/** The most rooms that one call to a peer names. */
+export const ROOMS_PER_CALL = 1_000;
+
 /** Arguments and outcomes cross the link as JSON. */
 export interface Operations {
   /** False if another room has the id. */

@@ -80,7 +80,7 @@ export class Saver {
     });
   }
 
-  /** The last write of rooms that were released. */
+  /** The last write of rooms that were released, which leaves them for others to take. */
   saveReleased(rooms: readonly Room[], handedOver: boolean): Promise<boolean> {
     return this.#inTurn(() => this.#write(rooms, handedOver));
   }
@@ -124,6 +124,7 @@ export class Saver {
       checkpoint: writeCheckpoint({ state, handedOver, logBytes }),
       logOffset,
       log: log?.bytesFrom(logOffset) ?? NO_LOG,
+      givenUp: room.gone,
       finished: isDecided(state) ? finishedOf(room, Date.now()) : undefined,
     }));
     if (!write) return [];

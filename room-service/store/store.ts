@@ -53,6 +53,8 @@ export interface RoomWrite {
   log: Uint8Array;
   /** Stored in the same transaction, unless a match with its id is stored already. */
   finished?: FinishedMatch;
+  /** Makes this the owner's last write: the room is then an orphan, owned by "". */
+  givenUp?: boolean;
 }
 
 /**

@@ -155,7 +155,7 @@ export class Tables {
 
   #write(owner: string, write: RoomWrite): WriteOutcome {
     const db = this.#db;
-    const { id, epoch, summary, checkpoint, logOffset, log, finished } = write;
+    const { id, epoch, summary, checkpoint, logOffset, log, finished, givenUp } = write;
     const claim = this.#claimOn(id);
     if (claim ? claim.owner !== owner || claim.epoch !== epoch : this.#wasRemoved(id)) {
       return "fenced";
@@ -178,6 +178,7 @@ export class Tables {
       const match = [finished.id, finished.endedAt, finished.result, finished.replay];
       db.run("INSERT INTO matches VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", ...match);
     }
+    if (givenUp) db.run("UPDATE rooms SET owner = '' WHERE key = ?", key);
     return "saved";
   }
 

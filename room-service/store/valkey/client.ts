@@ -55,7 +55,8 @@ export async function openValkey(url: string): Promise<Store> {
 function argumentsOf(write: RoomWrite): Argument[] {
   const { id, epoch, summary, checkpoint, logOffset, log, finished: match } = write;
   const ending = match ? ["finished", match.id, match.endedAt, match.result, match.replay] : [""];
-  return [id, epoch, summary, checkpoint, logOffset, Buffer.from(log), ...ending];
+  const givenUp = write.givenUp ? 1 : 0;
+  return [id, epoch, summary, checkpoint, logOffset, Buffer.from(log), givenUp, ...ending];
 }
 
 function roomOf(id: string, row: Row | null): StoredRoom | undefined {

@@ -34,6 +34,7 @@ local function takeWrite()
   for _, field in ipairs({ 'id', 'epoch', 'summary', 'checkpoint', 'logOffset', 'log' }) do
     write[field] = take()
   end
+  write.givenUp = take() == '1'
   if take() == 'finished' then
     write.matchId = take()
     write.endedAt = take()
@@ -79,6 +80,10 @@ local function put(owner, write)
   if write.matchId and on('ZADD', 'matches', 'NX', write.endedAt, write.matchId) == 1 then
     on('HSET', 'match:' .. write.matchId,
       'endedAt', write.endedAt, 'result', write.result, 'replay', write.replay)
+  end
+  if write.givenUp then
+    disown(owner, id)
+    own('', id, write.epoch)
   end
   return 'saved'
 end

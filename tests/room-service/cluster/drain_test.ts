@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { INPUT } from "../../../protocol/mod.ts";
+import { INPUT, sleep } from "../../../protocol/mod.ts";
 import { beginMatch, duelRoom } from "../../support/duel.ts";
 import { World } from "../../support/world.ts";
 import { burningDuel, createRooms, finish, loads, seeResumed } from "./scenes.ts";
@@ -17,6 +17,27 @@ Deno.test("a drained service's rooms move to a peer within 200 ms, and nothing r
   assert.ok(keyframe.tick >= tick);
   await drained;
   assert.deepEqual((await loads(world)).toSorted(), [0, 4]);
+  await finish(world, duel);
+});
+
+Deno.test("a room plays on until its turn, however long the whole drain takes", async () => {
+  await using world = await World.start({ roomServices: 2 });
+  const [leaving, heir] = world.roomServices;
+  await heir.drain();
+  await createRooms(world, 200);
+  const duel = await burningDuel(world);
+  await heir.start();
+  await world.untilReady();
+  // A store that needs 2 ms for each room that it is given.
+  world.storeTap = async ({ method, args }, proceed) => {
+    if (method === "save") await sleep(world.clock, 2 * args[1].length);
+    return proceed();
+  };
+  const heardAtMs = {};
+  duel.ann.onMessage = ({ type }) => heardAtMs[type] ??= world.clock.now();
+  await leaving.drain();
+  assert.ok(heardAtMs.Keyframe - heardAtMs.Paused < 200);
+  assert.deepEqual(await loads(world), [0, 201]);
   await finish(world, duel);
 });
 

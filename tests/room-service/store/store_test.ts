@@ -120,6 +120,21 @@ storeTest("members see each other, and resigning orphans rooms at once", async (
   assert.deepEqual([members, orphans.sort()], [[b], ["r1", "r2"]]);
 });
 
+storeTest(
+  "a room given up with its last write is an orphan while the lease lasts",
+  async (store) => {
+    await store.renew(member("a"), LONG_MS);
+    await store.save("a", [room("kept"), room("given")]);
+    const last = room("given", { checkpoint: "last", givenUp: true });
+    assert.deepEqual(await store.save("a", [last, last]), ["saved", "fenced"]);
+    assert.deepEqual((await store.renew(member("b"), LONG_MS)).orphans, ["given"]);
+    assert.deepEqual(ids(await store.listings()), ["given", "kept"]);
+    const { epoch, checkpoint } = await store.adopt("b", "given", 1);
+    assert.deepEqual([epoch, checkpoint], [2, "last"]);
+    assert.deepEqual((await store.renew(member("b"), LONG_MS)).orphans, []);
+  },
+);
+
 storeTest("a new process on an address ends the old one's lease", async (store) => {
   await store.renew(member("old", { address: "here:1" }), LONG_MS);
   await store.create("old", room("r"));
