@@ -74,6 +74,12 @@ export const SETTINGS = {
     "A PEM certificate chain. Turns TLS on for both player ports.",
   ),
   tlsKey: setting(GATEWAY, k.optional(k.path), "", "The certificate's PEM key."),
+  tcp: setting(
+    GATEWAY,
+    k.oneOf("auto", "portable"),
+    "auto",
+    "TCP and WebSocket without TLS. `auto` calls the system directly where it can.",
+  ),
   udp: setting(
     GATEWAY,
     k.oneOf("auto", "portable", "off"),
