@@ -32,7 +32,7 @@ Deno.test("three processes play over TCP", async ({ step }) => {
     const duel = await duelIn(duelRoom({ fuseTicks: 240 }));
     const [timers] = stack.timerServices;
     await timers.kill();
-    const paused = await duel.ann.next("Paused");
+    const paused = await duel.ann.next("Paused", ({ tick }) => tick > duel.placed.tick);
     assert.deepEqual([paused.pause, paused.tick], ["timers", duel.placed.tick + 239]);
     const { tick, balloons } = await stack.admin("GET", `/rooms/${duel.roomId}`);
     assert.deepEqual([tick, balloons.length], [paused.tick, 1]);

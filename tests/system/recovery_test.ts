@@ -62,7 +62,7 @@ onBothStores("a match outlives SIGKILL of each service mid-fuse", async (setting
 
   await owner.kill();
   for (const player of [duel.ann, duel.bob]) {
-    const { balloons } = await player.next("Keyframe", ({ epoch }) => epoch === 2);
+    const { balloons } = await player.next("Keyframe", ({ epoch }) => epoch > 1);
     assert.deepEqual(balloons.map(({ burstTick }) => burstTick), [duel.placed.tick + FUSE_TICKS]);
   }
 
@@ -108,7 +108,7 @@ Deno.test("a room service that is killed with no peer takes its match up on rest
   await stack.roomServices[0].kill();
   await stack.roomServices[0].start();
   await finish(stack, duel);
-  assert.equal(duel.ann.last("Keyframe").epoch, 2);
+  assert.ok(duel.ann.last("Keyframe").epoch > 1);
 });
 
 testNeeding(

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { World } from "../../support/world.ts";
-import { burningDuel, createRooms, finish, loads } from "./scenes.ts";
+import { burningDuel, createRooms, finish, loads, seeResumed } from "./scenes.ts";
 
 Deno.test("with the store away a match goes on, and its result waits", async () => {
   await using world = await World.start({ roomServices: 2 });
@@ -38,6 +38,30 @@ Deno.test("with the store away, a player who drops can still resume", async () =
   }
   world.store.down = false;
   await finish(world, { ...duel, ann });
+});
+
+Deno.test("with the store away, any service's room can be joined by its code", async () => {
+  await using world = await World.start({ roomServices: 2 });
+  const ids = await createRooms(world, 2);
+  world.store.down = true;
+  await world.run(3_000);
+  for (const id of [...ids, ...ids.toReversed()]) await (await world.player("Ann")).join(id);
+  world.store.down = false;
+  await world.run(1_000);
+  assert.deepEqual((await world.operator.rooms()).map(({ players }) => players), [2, 2]);
+});
+
+Deno.test("a store that fails over to an older copy costs a rewind, and not the match", async () => {
+  await using world = await World.start({ roomServices: 2 });
+  const duel = await burningDuel(world, { fuseTicks: 900 });
+  const { owner, ...stale } = await world.store.load(duel.roomId);
+  const { summary } = await world.store.listing(duel.roomId);
+  (await world.ownerOf(duel.roomId)).kill();
+  await seeResumed(duel.ann);
+  await world.run(2_000);
+  world.emptyStore();
+  await world.store.save(owner, [{ ...stale, summary, logOffset: 0 }]);
+  await finish(world, duel);
 });
 
 Deno.test("a takeover waits for the store", async () => {
