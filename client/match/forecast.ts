@@ -1,5 +1,14 @@
-import { type Board, isSolid, tileAt, TILES, traceBlast } from "../../protocol/mod.ts";
-import { type Balloon, isAt, type Mirror, setTile } from "./mirror.ts";
+import {
+  type Board,
+  centreOf,
+  isSolid,
+  type Point,
+  TILE_UNITS,
+  tileAt,
+  TILES,
+  traceBlast,
+} from "../../protocol/mod.ts";
+import { type Balloon, isAt, type Mirror, setTile, USUAL_RULES } from "./mirror.ts";
 import { keyOf, type Splash, splashesOf } from "./water.ts";
 
 /** One of this player's own balloons that the server has not announced yet. */
@@ -38,6 +47,19 @@ export class Forecast implements Board {
     if (tick > (this.#clearedAt.get(keyOf(x, y)) ?? Infinity)) return false;
     return isSolid(tileAt(this.mirror, x, y)) || this.mirror.balloons.some(here) ||
       this.unconfirmed.some((guess) => here(guess) && guess.placeTick < tick);
+  }
+
+  /** Whether enough of a one-tile body lies in water on `tick` to trap it. */
+  soaks(body: Point, tick: number): boolean {
+    const { waterTicks } = this.mirror.rules, { soakUnits } = USUAL_RULES;
+    const areas = new Map<number, number>();
+    for (const { x, y, burstTick } of [...this.mirror.water, ...this.water]) {
+      if (tick < burstTick || tick >= burstTick + waterTicks) continue;
+      const across = TILE_UNITS - Math.abs(body.x - centreOf(x));
+      const down = TILE_UNITS - Math.abs(body.y - centreOf(y));
+      if (across > 0 && down > 0) areas.set(keyOf(x, y), across * down);
+    }
+    return [...areas.values()].reduce((sum, area) => sum + area, 0) >= soakUnits * TILE_UNITS;
   }
 
   #burst(tick: number): void {

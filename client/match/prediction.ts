@@ -7,7 +7,7 @@ import {
   TILES,
 } from "../../protocol/mod.ts";
 import { Forecast, type Guess } from "./forecast.ts";
-import { isAt, type Mirror, type Player } from "./mirror.ts";
+import { isAt, type Mirror, type Player, USUAL_RULES } from "./mirror.ts";
 import { between, type Stance } from "./track.ts";
 
 /** With no word from the server, the player walks on for two seconds and then waits. */
@@ -83,30 +83,48 @@ export class Prediction {
     return { ...to, ...between(from, to, tick % 1) };
   }
 
+  /** The server's step, as far as it bears on where this player is: move, get wet, pick up. */
   #walk(untilTick: number, forecast: Forecast): Stance {
-    const { x, y, facing, moving, tick: fixTick } = this.player.track.latest;
-    const { speed, slideUnits } = this.mirror.gaitOf(this.player);
+    const { mirror, player } = this, { rules } = mirror;
+    const { x, y, facing, moving, tick: fixTick } = player.track.latest;
     const body = { x, y, facing, moving };
+    let { speed } = mirror.gaitOf(player);
+    let afoot = player.status === "alive" && speed > 0;
+    let outTick = player.status === "trapped" ? player.untilTick : Infinity;
+    let boosts = mirror.items.filter(({ item }) => item === "speed");
     // An event with no Motion beside it says that nobody has stirred up to its tick.
-    const knownTick = moving ? fixTick : this.mirror.heardTick;
-    let tick = Math.max(knownTick, this.mirror.rules.startTick) + 1;
+    let tick = Math.max(moving ? fixTick : mirror.heardTick, rules.startTick) + 1;
     const blocked = (x: number, y: number): boolean => forecast.isBlocked(x, y, tick);
+
     for (let walked = 0; tick <= untilTick;) {
       const direction = directionOf(this.#bitsAt(tick));
       body.facing = direction ?? body.facing;
-      body.moving = direction !== undefined && walked < MAX_WALK_TICKS &&
-        move(body, direction, speed, slideUnits, blocked);
-      if (body.moving) {
-        tick++;
-        walked++;
-      } else {
-        // The last Motion may be minutes old, so skip to whatever could set the player going.
-        const input = this.#inputs.find((input) => input.tick > tick)?.tick ?? Infinity;
-        const burst = forecast.burstTicks.find((burstTick) => burstTick >= tick) ?? Infinity;
-        tick = Math.min(input, burst + 1);
+      body.moving = direction !== undefined && walked < MAX_WALK_TICKS && tick <= outTick &&
+        move(body, direction, speed, rules.slideUnits, blocked);
+      if (body.moving) walked++;
+      if (afoot && tick >= player.untilTick && forecast.soaks(body, tick)) {
+        afoot = false;
+        speed = rules.bubbleSpeed;
+        outTick = tick + rules.bubbleTicks;
       }
+      const boost = afoot && boosts.find(isAt({ x: tileOf(body.x), y: tileOf(body.y) }));
+      if (boost) {
+        boosts = boosts.filter((item) => item !== boost);
+        speed = Math.max(speed, Math.min(speed + USUAL_RULES.speedStep, USUAL_RULES.maxSpeed));
+      }
+      tick = body.moving ? tick + 1 : this.#nextStir(tick, forecast);
     }
     return body;
+  }
+
+  /** The last Motion may be minutes old, so a player at rest skips to whatever could change that. */
+  #nextStir(tick: number, { burstTicks }: Forecast): number {
+    const stirs = [
+      ...this.#inputs.map((input) => input.tick),
+      ...burstTicks.flatMap((burstTick) => [burstTick, burstTick + 1]),
+      this.player.untilTick,
+    ];
+    return Math.min(...stirs.filter((stir) => stir > tick));
   }
 
   #guessesAt(tick: number): Guess[] {
