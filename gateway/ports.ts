@@ -5,6 +5,7 @@ import { listen, type Surroundings } from "../runtime/mod.ts";
 import { Senders } from "./addresses.ts";
 import type { Gateway } from "./gateway.ts";
 import { playerRoutes } from "./routes.ts";
+import { PolledSockets } from "./transports/epoll.ts";
 import { Porch } from "./transports/porch.ts";
 import { tcpServer } from "./transports/tcp.ts";
 import type { Credentials } from "./transports/tls.ts";
@@ -34,17 +35,21 @@ export async function openStreamPorts(
   site: Hono,
   credentials?: Credentials,
 ): Promise<() => void> {
-  const { settings, endpoint: { clock } } = surroundings, { totals } = gateway;
+  const { settings, endpoint: { clock, onFault } } = surroundings, { totals } = gateway;
   const accept: Accept = (stream, peer) => gateway.accept(stream, peer);
   const senders = new Senders(settings);
-  const porch = new Porch(settings, senders, totals);
+  const polled = settings.tcp === "auto" && !credentials ? PolledSockets.open(onFault) : undefined;
+  const porch = new Porch(settings, senders, totals, polled);
   const routes = playerRoutes(surroundings, gateway, senders, site);
   // The health port's server needs Deno's own Request and Response.
   const pages = getRequestListener(routes.fetch, { overrideGlobalObjects: false });
 
   const servers = [
-    ["tcpPort", await tcpServer(accept, credentials)],
-    ["httpPort", await webSocketServer(accept, { pages, senders, totals, clock, credentials })],
+    ["tcpPort", await tcpServer(accept, porch, credentials)],
+    [
+      "httpPort",
+      await webSocketServer(accept, { pages, porch, senders, totals, clock, credentials }),
+    ],
   ] as const;
   for (const [port, server] of servers) {
     server.prependListener("connection", (socket: Socket) => porch.admit(socket));

@@ -1,21 +1,23 @@
 import type { LoopClock } from "../../protocol/rpc/mod.ts";
+import { paceMs } from "../pace.ts";
 
-/** Half a tick: the most that an input is held back. */
-const MAX_PACE_MS = 8;
-const CONNECTIONS_PER_MS = 64;
-
-/**
- * A clock for links that makes them write less often as the gateway fills. Inputs arrive one to a
- * turn of the event loop, and a write for each would wake the room service for each.
- */
+/** A clock that makes links write less often as the gateway fills: each write wakes a room service. */
 export function pacedClock(clock: LoopClock, connections: () => number): LoopClock {
+  const waiting: (() => void)[] = [];
+  let ranAtMs = -Infinity;
+  function runAll(): void {
+    ranAtMs = clock.now();
+    for (const run of waiting.splice(0)) run();
+  }
   return {
     now: () => clock.now(),
     after: (delayMs, run) => clock.after(delayMs, run),
     soon(run) {
-      const paceMs = Math.min(MAX_PACE_MS, Math.floor(connections() / CONNECTIONS_PER_MS));
-      if (paceMs === 0) clock.soon(run);
-      else clock.after(paceMs, run);
+      if (waiting.push(run) > 1) return;
+      const pace = paceMs(connections()), sinceMs = clock.now() - ranAtMs;
+      // Inputs that were read at this pace have waited already.
+      if (sinceMs >= pace / 2) clock.soon(runAll);
+      else clock.after(pace - sinceMs, runAll);
     },
   };
 }

@@ -1,9 +1,10 @@
 import type { Socket } from "node:net";
-import { LIMITS } from "../../protocol/mod.ts";
-import type { Settings } from "../../runtime/mod.ts";
+import { type ByteStream, LIMITS } from "../../protocol/mod.ts";
+import { type Settings, SocketStream } from "../../runtime/mod.ts";
 import { networkOf, type Senders } from "../addresses.ts";
 import { Headcount } from "../admission.ts";
 import type { Totals } from "../metrics.ts";
+import type { PolledSockets } from "./epoll.ts";
 
 /** Sockets beyond the limit on players: enough to fetch the page, and to be told "full". */
 const SPARE_PER_ADDRESS = 64;
@@ -16,10 +17,16 @@ export class Porch {
   readonly #byNetwork = new Headcount();
   #sockets = 0;
 
-  constructor(readonly settings: Settings, readonly senders: Senders, readonly totals: Totals) {}
+  /** `polled` is for ports without TLS. */
+  constructor(
+    readonly settings: Settings,
+    readonly senders: Senders,
+    readonly totals: Totals,
+    readonly polled?: PolledSockets,
+  ) {}
 
-  /** Destroys the socket if it is one too many. */
-  admit(socket: Socket): boolean {
+  /** Destroys a new socket if it is one too many. */
+  admit(socket: Socket): void {
     const { maxConnections, maxConnectionsPerAddress } = this.settings;
     const address = socket.remoteAddress ?? "", network = networkOf(address);
     const crowded = this.#sockets >= maxConnections + LIMITS.unauthenticatedConnections ||
@@ -28,14 +35,24 @@ export class Porch {
     if (crowded) {
       this.totals.reject("tooManySockets");
       socket.destroy();
-      return false;
-    }
+    } else socket.once("close", this.#count(network));
+  }
+
+  /** The cheapest stream to be had over a socket that was admitted. */
+  streamOf(socket: Socket): ByteStream {
+    if (!this.polled) return new SocketStream(socket);
+    // A socket that is taken over closes, so its successor is counted afresh.
+    const discount = this.#count(networkOf(socket.remoteAddress ?? ""));
+    return this.polled.adopt(socket, discount) ?? (discount(), new SocketStream(socket));
+  }
+
+  /** Returns how to undo it. */
+  #count(network: string): () => void {
     this.#sockets++;
     this.#byNetwork.add(network);
-    socket.once("close", () => {
+    return () => {
       this.#sockets--;
       this.#byNetwork.remove(network);
-    });
-    return true;
+    };
   }
 }

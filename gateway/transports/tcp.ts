@@ -1,14 +1,19 @@
 import { createServer, type Server, type Socket } from "node:net";
 import { LIMITS } from "../../protocol/mod.ts";
-import { SocketStream } from "../../runtime/mod.ts";
+import type { Porch } from "./porch.ts";
 import type { Credentials } from "./tls.ts";
 import type { Accept } from "./transport.ts";
 
 /** A server, not yet listening, whose sockets carry frames as they are. */
-export async function tcpServer(accept: Accept, credentials?: Credentials): Promise<Server> {
+export async function tcpServer(
+  accept: Accept,
+  porch: Porch,
+  credentials?: Credentials,
+): Promise<Server> {
   function onSocket(socket: Socket): void {
     if (socket.destroyed) return;
-    accept(new SocketStream(socket), { address: socket.remoteAddress ?? "", transport: "tcp" });
+    const address = socket.remoteAddress ?? "";
+    accept(porch.streamOf(socket), { address, transport: "tcp" });
   }
   if (!credentials) return createServer(onSocket);
   const tls = await import("node:tls");

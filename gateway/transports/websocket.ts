@@ -12,9 +12,10 @@ import { type Clock, every, LIMITS } from "../../protocol/mod.ts";
 import { LINGER_MS } from "../../runtime/mod.ts";
 import type { Senders } from "../addresses.ts";
 import type { Totals } from "../metrics.ts";
+import type { Porch } from "./porch.ts";
 import type { Credentials } from "./tls.ts";
 import type { Accept } from "./transport.ts";
-import { PlayerSocket, WebSocketStream } from "./websocket_stream.ts";
+import { PlayerSocket, WebSocketStream, Wire } from "./websocket_stream.ts";
 
 /**
  * A browser answers pings even while a hidden tab's timers stand still, and the traffic keeps
@@ -26,6 +27,7 @@ const MAX_FRAGMENTS = 256;
 export interface HttpOptions {
   /** Answers everything but the upgrade. */
   pages: RequestListener;
+  porch: Porch;
   senders: Senders;
   totals: Totals;
   clock: Clock;
@@ -34,7 +36,7 @@ export interface HttpOptions {
 
 /** An HTTP server, not yet listening, with the WebSocket at `/ws`. */
 export async function webSocketServer(accept: Accept, options: HttpOptions): Promise<Server> {
-  const { pages, senders, totals, clock, credentials } = options;
+  const { pages, porch, senders, totals, clock, credentials } = options;
   const timeouts = {
     headersTimeout: LIMITS.helloMs,
     requestTimeout: LIMITS.helloMs,
@@ -44,13 +46,14 @@ export async function webSocketServer(accept: Accept, options: HttpOptions): Pro
   const server = credentials
     ? (await import("node:https")).createServer({ ...timeouts, ...credentials }, pages)
     : createServer(timeouts, pages);
-  // For a client that asks for a page and never reads it. `ws` lifts it from its own sockets.
+  // For a client that asks for a page and never reads it.
   server.timeout = LIMITS.silenceMs;
   const webSockets = new WebSocketServer({
     noServer: true,
     WebSocket: PlayerSocket,
     maxPayload: LIMITS.webSocketMessageBytes,
     maxFragments: MAX_FRAGMENTS,
+    maxBufferedChunks: LIMITS.clientFrameBytes,
     closeTimeout: LINGER_MS,
   } as ServerOptions<typeof PlayerSocket>);
 
@@ -64,8 +67,11 @@ export async function webSocketServer(accept: Accept, options: HttpOptions): Pro
       return decline(socket, 403, "This page's origin is not in POPTIDE_ORIGINS.");
     }
     const address = senders.addressOf(peer, request.headers);
-    webSockets.handleUpgrade(request, socket, head, (webSocket) => {
-      const stream = new WebSocketStream(webSocket, socket);
+    // Undoes what an HTTP server wants of its sockets.
+    socket.setTimeout(0).once("end", () => socket.destroy());
+    const wire = porch.streamOf(socket);
+    webSockets.handleUpgrade(request, new Wire(wire), head, (webSocket) => {
+      const stream = new WebSocketStream(webSocket, wire);
       const connection = accept(stream, { address, transport: "websocket" });
       webSocket.onFault = (refusal) => connection.close(refusal);
     });

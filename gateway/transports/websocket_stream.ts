@@ -1,5 +1,5 @@
 import { Buffer } from "node:buffer";
-import type { Socket } from "node:net";
+import { Duplex } from "node:stream";
 // @ts-types="@types/ws"
 import { WebSocket } from "ws";
 import { type ByteStream, LIMITS, Refusal, type StreamListener } from "../../protocol/mod.ts";
@@ -38,6 +38,37 @@ function asMessage(payload: Uint8Array): Uint8Array {
   return lastMessage = message;
 }
 
+/** A stream in the shape of the socket that `ws` expects. */
+export class Wire extends Duplex {
+  constructor(readonly stream: ByteStream) {
+    super();
+    stream.listen({
+      // A copy of its own: `ws` holds on to the pieces of a message, and a pooled one pins its pool.
+      data: (bytes) => this.push(Buffer.allocUnsafeSlow(bytes.length).fill(bytes)),
+      closed: () => this.destroy(),
+    });
+  }
+
+  override _read(): void {}
+
+  override _write(bytes: Uint8Array, _encoding: string, done: () => void): void {
+    // `ws` answers pings by itself, past the connection's own bound.
+    if (this.stream.queuedBytes > 2 * LIMITS.sendQueueBytes) this.stream.destroy();
+    else this.stream.write(bytes);
+    done();
+  }
+
+  override _final(done: () => void): void {
+    this.stream.end();
+    done();
+  }
+
+  override _destroy(error: Error | null, done: (error: Error | null) => void): void {
+    this.stream.destroy();
+    done(error);
+  }
+}
+
 /** `ws` closes by itself on a bad message. This gets an Error in first. */
 export class PlayerSocket extends WebSocket {
   onFault: ((refusal: Refusal) => void) | undefined;
@@ -53,11 +84,11 @@ export class PlayerSocket extends WebSocket {
 }
 
 /**
- * `ws` reads, and closes. Writes go straight to the socket: `ws` would frame each for each client,
+ * `ws` reads, and closes. Writes go straight to the wire: `ws` would frame each for each client,
  * and write it in two parts. Without compression it queues nothing, so the two cannot interleave.
  */
 export class WebSocketStream implements ByteStream {
-  constructor(readonly webSocket: PlayerSocket, readonly socket: Socket) {
+  constructor(readonly webSocket: PlayerSocket, readonly wire: ByteStream) {
     // Every error is followed by "close".
     webSocket.on("error", () => {});
   }
@@ -74,11 +105,11 @@ export class WebSocketStream implements ByteStream {
   }
 
   write(bytes: Uint8Array): void {
-    if (this.webSocket.readyState === WebSocket.OPEN) this.socket.write(asMessage(bytes));
+    if (this.webSocket.readyState === WebSocket.OPEN) this.wire.write(asMessage(bytes));
   }
 
   get queuedBytes(): number {
-    return this.socket.writableLength;
+    return this.wire.queuedBytes;
   }
 
   end(): void {

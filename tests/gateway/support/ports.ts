@@ -1,7 +1,7 @@
 /** A World whose gateway also listens on real loopback sockets. */
 
 import { once } from "node:events";
-import { type AddressInfo, connect, createServer } from "node:net";
+import { type AddressInfo, connect, createServer, type Socket } from "node:net";
 import { pipeline } from "node:stream";
 import { connect as connectTls } from "node:tls";
 import { Hono } from "hono";
@@ -38,7 +38,12 @@ export class Ports implements Rig {
     });
     const ports = new Ports(world, credentials), { settings, registry, service } = ports.gateway;
     const log = { error: (_: string, details: unknown) => world.faults.push(details) };
-    const surroundings = { settings, registry, log, endpoint: { clock: world.clock } };
+    const surroundings = {
+      settings,
+      registry,
+      log,
+      endpoint: { clock: world.clock, onFault: (error: unknown) => world.faults.push(error) },
+    };
     const site = new Hono().get("/", (c) => c.text("the game"));
     ports.#close = await openStreamPorts(
       surroundings as unknown as Surroundings,
@@ -83,7 +88,8 @@ export class Ports implements Rig {
   async stallable(kind: "tcp" | "webSocket") {
     const { tcpPort, httpPort } = this.gateway.settings;
     const far = connect(kind === "tcp" ? tcpPort : httpPort, "127.0.0.1");
-    const relay = createServer((near) => pipeline(near, far, near, () => {})).listen(
+    let near: Socket;
+    const relay = createServer((socket) => pipeline(near = socket, far, near, () => {})).listen(
       0,
       "127.0.0.1",
     );
@@ -91,7 +97,10 @@ export class Ports implements Rig {
     await once(relay, "listening");
     const { port } = relay.address() as AddressInfo;
     const client = await (kind === "tcp" ? this.tcp(port) : this.webSocket({}, "/ws", port));
-    return Object.assign(client, { stopReading: () => far.unpipe().pause() });
+    return Object.assign(client, {
+      stopReading: () => far.unpipe().pause(),
+      readAgain: () => far.pipe(near),
+    });
   }
 
   async tcp(port = this.gateway.settings.tcpPort): Promise<Player> {

@@ -1,6 +1,7 @@
 /** One suite for every stream transport, over real sockets. */
 
 import { deepEqual, equal, ok } from "node:assert/strict";
+import type { Connection } from "../../../gateway/sessions/connection.ts";
 import { clientMessages, LIMITS } from "../../../protocol/mod.ts";
 import { answersPing, closedWith, errorsOf } from "../support/expect.ts";
 import { loopbackCredentials, Ports } from "../support/ports.ts";
@@ -11,13 +12,18 @@ const hello = { type: "Hello", version: 1, name: "다오 🎈", token: "" } as c
 for (
   const [name, kind, tls] of [
     ["TCP", "tcp"],
+    ["portable TCP", "tcp"],
     ["TLS", "tcp", credentials],
     ["WebSocket", "webSocket"],
+    ["portable WebSocket", "webSocket"],
     ["WebSocket on TLS", "webSocket", credentials],
   ] as const
 ) {
   Deno.test(name, async ({ step }) => {
-    await using ports = await Ports.open({ maxConnections: 4 }, tls);
+    await using ports = await Ports.open({
+      maxConnections: 4,
+      tcp: name.startsWith("portable") ? "portable" : "auto",
+    }, tls);
     const { gateway, world } = ports;
     const open = (count: number) =>
       ports.until(
@@ -29,6 +35,8 @@ for (
       await client.hello("Ann");
       return client;
     }
+    const { service } = gateway, accept = service.accept.bind(service), accepted: Connection[] = [];
+    service.accept = (...args) => accepted[accepted.length] = accept(...args) as Connection;
     const bystander = await player();
 
     await step("counts a connection under its transport", async () => {
@@ -73,12 +81,29 @@ for (
       await open(1);
     });
 
-    await step("cuts off a client that has stopped reading", async () => {
-      let side!: { send(frames: Uint8Array): void; isOpen: boolean };
-      const { service } = gateway, accept = service.accept.bind(service);
-      service.accept = (...args) => side = accept(...args) as never;
+    await step("brings a reader that fell behind everything, in order", async () => {
       const client = await ports.stallable(kind);
       await client.hello("Slow");
+      const connection = accepted.at(-1)!;
+      client.stopReading();
+      let sent = 0;
+      await ports.until("a backlog", () => {
+        for (let i = 0; i < 8 && !connection.isBehind; i++) {
+          connection.say({ type: "Batch", index: sent++, frames: new Uint8Array(60_000) });
+        }
+        return connection.isBehind;
+      });
+      client.readAgain();
+      await answersPing(client);
+      client.close();
+      deepEqual(client.all("Batch").map(({ index }) => index), [...Array(sent).keys()]);
+      await open(1);
+    });
+
+    await step("cuts off a client that has stopped reading", async () => {
+      const client = await ports.stallable(kind);
+      await client.hello("Slow");
+      const side = accepted.at(-1)!;
       client.stopReading();
       // The kernel takes megabytes before anything queues, which a match would need hours for.
       const filler = new Uint8Array(65_537).fill(0xff);

@@ -1,0 +1,11 @@
+/** Half a tick: the most that an input is held back. */
+const MAX_PACE_MS = 8;
+const CONNECTIONS_PER_MS = 64;
+
+/**
+ * How long inputs may gather before they are dealt with together. Waking up costs more than an
+ * input does, so a full gateway wakes at a steady rate, and a quiet one at once.
+ */
+export function paceMs(connections: number): number {
+  return Math.min(MAX_PACE_MS, Math.floor(connections / CONNECTIONS_PER_MS));
+}

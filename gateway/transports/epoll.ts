@@ -1,0 +1,68 @@
+/**
+ * Players' sockets, taken over from `node:net` once it has accepted them. Its streams cost about
+ * 4 µs more than libc for each write, and a turn of the event loop for each read.
+ */
+
+import type { Socket } from "node:net";
+import type { ByteStream } from "../../protocol/mod.ts";
+import { paceMs } from "../pace.ts";
+import { Epoll, MAX_EVENTS } from "./epoll_libc.ts";
+import { EpollStream } from "./epoll_stream.ts";
+
+/** So that the waiting ends soon after the last socket has gone. */
+const WAIT_MS = 1_000;
+
+/** Deno's way to pass a socket to another process: it returns a duplicate of the descriptor. */
+type Passable = Socket & { _handle?: { fdForIpc?(): number } };
+
+export class PolledSockets {
+  readonly #streams = new Map<number, EpollStream>();
+  #watching = false;
+
+  static open(onFault: (error: unknown) => void): PolledSockets | undefined {
+    const epoll = Epoll.open();
+    return epoll && new PolledSockets(epoll, onFault);
+  }
+
+  private constructor(readonly epoll: Epoll, readonly onFault: (error: unknown) => void) {}
+
+  /**
+   * Takes over a plain TCP socket, and destroys the original. Undefined, with the original
+   * untouched, if it has bytes in hand or this Deno cannot give it up.
+   */
+  adopt(socket: Passable, onClosed: () => void): ByteStream | undefined {
+    if (socket.readableLength > 0 || socket.writableLength > 0) return undefined;
+    const fd = socket._handle?.fdForIpc?.() ?? -1;
+    if (fd < 0) return undefined;
+    if (!this.epoll.add(fd)) return void this.epoll.close(fd);
+    socket.setNoDelay(true).on("error", () => {}).destroy();
+    const stream = new EpollStream(this.epoll, fd, () => {
+      this.#streams.delete(fd);
+      onClosed();
+    });
+    this.#streams.set(fd, stream);
+    if (!this.#watching) this.#wait();
+    return stream;
+  }
+
+  #wait(): void {
+    this.#watching = this.#streams.size > 0;
+    if (this.#watching) this.epoll.untilReady(WAIT_MS).then(this.#look);
+  }
+
+  readonly #look = (): void => {
+    const count = this.epoll.look();
+    for (let i = 0; i < count; i++) {
+      const stream = this.#streams.get(this.epoll.fdAt(i));
+      try {
+        stream?.serve(this.epoll.flagsAt(i));
+      } catch (error) {
+        stream?.destroy();
+        this.onFault(error);
+      }
+    }
+    const pace = paceMs(this.#streams.size);
+    if (count > 0 && count < MAX_EVENTS && pace > 0) setTimeout(this.#look, pace);
+    else this.#wait();
+  };
+}
