@@ -34,6 +34,11 @@ export function showGuide(): void {
       "Touch an opponent’s bubble to pop it, or a teammate’s to free them. The last one dry wins.",
       keyHints(),
       el("ul", "items", ...items),
+      el(
+        "small",
+        "",
+        "Crates can be pushed. Bushes hide you. Spikes burst balloons, and nothing else.",
+      ),
     ],
     accept: "Got it",
   });
