@@ -34,7 +34,7 @@ static size_t outbox_size;
 static const char *room_id;
 static uint8_t my_seat = POPTIDE_NO_SEAT;
 static poptide_pose me;
-static bool playing, finished;
+static bool playing, played, finished;
 
 static void fail(const char *cause) {
   fprintf(stderr, "%s\n", cause);
@@ -117,6 +117,7 @@ static void handle(const poptide_server_message *message) {
       break;
     case POPTIDE_PHASE_CHANGED:
       playing = message->as.phase_changed.phase == POPTIDE_PHASE_PLAYING;
+      played = played || playing;
       break;
     case POPTIDE_MOTION:
       for (size_t i = 0; i < message->as.motion.poses_count; i++) {
@@ -127,12 +128,12 @@ static void handle(const poptide_server_message *message) {
       printf("a burst wets %zu tiles\n", message->as.balloon_burst.tiles_count);
       break;
     case POPTIDE_RESULTS:
+      if (!played) break; /* They greet an arrival too. */
       for (size_t i = 0; i < message->as.results.standings_count; i++) {
         const poptide_standing *standing = &message->as.results.standings[i];
         printf("rank %d: %.*s\n", standing->rank, TEXT(standing->name));
       }
-      /* Results that greet an arrival are of a match played by others. */
-      finished = me.x != 0;
+      finished = true;
       break;
   }
 }

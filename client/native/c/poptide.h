@@ -1056,16 +1056,13 @@ static inline void poptide_hello_(poptide_io_ *io, poptide_hello *m) {
 
 static inline void poptide_ping_(poptide_io_ *io, poptide_ping *m) {
   poptide_u32_(io, &m->nonce, 0, 4294967295);
-  if (poptide_absent_(io)) return;
-  poptide_u16_(io, &m->round_trip_ms, 0, 65535);
+  if (!poptide_absent_(io)) poptide_u16_(io, &m->round_trip_ms, 0, 65535);
 }
 
 static inline void poptide_join_room_(poptide_io_ *io, poptide_join_room *m) {
   poptide_str_(io, &m->room_id, 128);
-  if (poptide_absent_(io)) return;
-  poptide_str_(io, &m->password, 256);
-  if (poptide_absent_(io)) return;
-  poptide_bool_(io, &m->spectate);
+  if (!poptide_absent_(io)) poptide_str_(io, &m->password, 256);
+  if (!poptide_absent_(io)) poptide_bool_(io, &m->spectate);
 }
 
 static inline void poptide_enter_channel_(poptide_io_ *io, poptide_enter_channel *m) {
@@ -1167,12 +1164,9 @@ static inline poptide_result poptide_encode_client(
 
 static inline void poptide_welcome_(poptide_io_ *io, poptide_welcome *m) {
   poptide_str_(io, &m->resume_token, 2048);
-  if (poptide_absent_(io)) return;
-  poptide_str_(io, &m->player_id, 256);
-  if (poptide_absent_(io)) return;
-  poptide_str_(io, &m->name, 128);
-  if (poptide_absent_(io)) return;
-  poptide_str_(io, &m->room_id, 128);
+  if (!poptide_absent_(io)) poptide_str_(io, &m->player_id, 256);
+  if (!poptide_absent_(io)) poptide_str_(io, &m->name, 128);
+  if (!poptide_absent_(io)) poptide_str_(io, &m->room_id, 128);
 }
 
 static inline void poptide_error_(poptide_io_ *io, poptide_error *m) {
@@ -1186,26 +1180,20 @@ static inline void poptide_pong_(poptide_io_ *io, poptide_pong *m) {
 
 static inline void poptide_joined_(poptide_io_ *io, poptide_joined *m) {
   poptide_u8_(io, &m->seat, 0, 7);
-  if (poptide_absent_(io)) return;
-  poptide_str_(io, &m->room_id, 128);
+  if (!poptide_absent_(io)) poptide_str_(io, &m->room_id, 128);
 }
 
 static inline void poptide_balloon_burst_(poptide_io_ *io, poptide_balloon_burst *m) {
   poptide_u32_(io, &m->tick, 0, 4294967295);
-  if (poptide_absent_(io)) return;
-  for (size_t i = 0, n = poptide_count_(io, &m->tiles_count, 16, 961); i < n; i++)
+  if (!poptide_absent_(io)) for (size_t i = 0, n = poptide_count_(io, &m->tiles_count, 16, 961); i < n; i++)
     poptide_tile_point_(io, &m->tiles[i]);
-  if (poptide_absent_(io)) return;
-  for (size_t i = 0, n = poptide_count_(io, &m->balloons_count, 8, 255); i < n; i++)
+  if (!poptide_absent_(io)) for (size_t i = 0, n = poptide_count_(io, &m->balloons_count, 8, 255); i < n; i++)
     poptide_u16_(io, &m->balloons[i], 0, 65535);
-  if (poptide_absent_(io)) return;
-  for (size_t i = 0, n = poptide_count_(io, &m->blocks_count, 16, 961); i < n; i++)
+  if (!poptide_absent_(io)) for (size_t i = 0, n = poptide_count_(io, &m->blocks_count, 16, 961); i < n; i++)
     poptide_tile_item_(io, &m->blocks[i]);
-  if (poptide_absent_(io)) return;
-  for (size_t i = 0, n = poptide_count_(io, &m->trapped_count, 8, 8); i < n; i++)
+  if (!poptide_absent_(io)) for (size_t i = 0, n = poptide_count_(io, &m->trapped_count, 8, 8); i < n; i++)
     poptide_u8_(io, &m->trapped[i], 0, 7);
-  if (poptide_absent_(io)) return;
-  for (size_t i = 0, n = poptide_count_(io, &m->washed_count, 16, 961); i < n; i++)
+  if (!poptide_absent_(io)) for (size_t i = 0, n = poptide_count_(io, &m->washed_count, 16, 961); i < n; i++)
     poptide_tile_point_(io, &m->washed[i]);
 }
 

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { testNeeding } from "../../support/needs.ts";
 import { cPrinters } from "./c_printer.ts";
 import { checkCodec } from "./codec_cases.ts";
-import { buildC, C_FOLDER, CC, CXX, run, scratch, WARNINGS } from "./compilers.ts";
+import { buildC, C_FOLDER, CC, CXX, quickStart, run, scratch, WARNINGS } from "./compilers.ts";
 
 testNeeding([CC], "the C codec, under AddressSanitizer", async ([cc], context) => {
   Deno.writeTextFileSync(scratch("printers.h"), cPrinters());
@@ -34,6 +34,11 @@ testNeeding([CXX], "the header works in two C++ files of one program", async ([c
     .map(([name, text]) => (Deno.writeTextFileSync(scratch(name), text), scratch(name)));
   await run([cxx, "-std=c++11", ...WARNINGS, `-I${C_FOLDER}`, ...paths, "-o", scratch("hello")]);
   deepEqual(await run([scratch("hello")]), "000a0200010003416e6e0000");
+});
+
+testNeeding([CC], "the C quick start in docs/clients.md compiles", async ([cc]) => {
+  Deno.writeTextFileSync(scratch("quick.c"), quickStart("c"));
+  await run([cc, "-std=c99", ...WARNINGS, `-I${C_FOLDER}`, "-fsyntax-only", scratch("quick.c")]);
 });
 
 Deno.test("the header allocates nothing", () => {

@@ -27,10 +27,19 @@ export function environment(): Record<string, string> {
     DOTNET_EnableDiagnostics: "0",
     DOTNET_GENERATE_ASPNET_CERTIFICATE: "false",
     DOTNET_NOLOGO: "1",
+    // Optimising costs these short runs more than it saves.
+    DOTNET_TieredPGO: "0",
+    DOTNET_TC_CallCountThreshold: "0xffff",
     DOTNET_SYSTEM_GLOBALIZATION_INVARIANT: "1",
     // The leak checker needs ptrace, which containers often deny, and nothing here allocates.
     ASAN_OPTIONS: "detect_leaks=0",
   };
+}
+
+/** The block of code in this language in docs/clients.md. */
+export function quickStart(language: string): string {
+  const page = Deno.readTextFileSync(join(ROOT, "docs/clients.md"));
+  return page.match(new RegExp(`\`\`\`${language}\\r?\\n(.*?)\`\`\``, "s"))![1];
 }
 
 /** What a program printed. It must exit with 0. */
@@ -38,6 +47,7 @@ export async function run([program, ...args]: string[], input = new Uint8Array()
   const child = new Deno.Command(program, {
     args,
     env: environment(),
+    signal: AbortSignal.timeout(180_000),
     stdin: "piped",
     stdout: "piped",
     stderr: "piped",
@@ -70,17 +80,22 @@ export async function buildC(cc: string, source: string, name: string): Promise<
 }
 
 /** Builds the package as it ships, and a program over it. Returns the command that runs that. */
-export async function buildCSharp(
-  dotnet: string,
-  extra: Record<string, string>,
-): Promise<string[]> {
+export async function buildCSharp(dotnet: string): Promise<string[]> {
   cpSync(join(ROOT, "client/native/csharp"), scratch("Poptide"), { recursive: true });
   cpSync(new URL("csharp", import.meta.url), scratch("Harness"), { recursive: true });
-  for (const [name, text] of Object.entries(extra)) {
-    Deno.writeTextFileSync(scratch("Harness", name), text);
-  }
+  Deno.writeTextFileSync(scratch("Harness", "Arena.cs"), quickStart("csharp"));
+  Deno.writeTextFileSync(
+    scratch("Poptide", "Friends.cs"),
+    '[assembly: System.Runtime.CompilerServices.InternalsVisibleTo("Harness")]',
+  );
   // An empty package source: the build needs nothing from the network.
-  const offline = ["--source", scratch("Poptide"), "--disable-build-servers"];
+  const offline = [
+    "--source",
+    scratch("Poptide"),
+    "--disable-build-servers",
+    "-p:RunAnalyzers=false",
+    "-m:1",
+  ];
   await run([dotnet, "build", scratch("Harness"), "-o", scratch("out"), ...offline]);
   return [dotnet, scratch("out", "Harness.dll")];
 }

@@ -3,7 +3,7 @@
 import type { Fields, Shape } from "../../../protocol/fields.ts";
 import { ERROR_CODES, INPUT } from "../../../protocol/mod.ts";
 import { CONSTANTS } from "./constants.ts";
-import { isAppended, namedShapes, PLAYER_WIRES, snakeCase, type Wire } from "./tables.ts";
+import { namedShapes, PLAYER_WIRES, presetOf, snakeCase, type Wire } from "./tables.ts";
 
 const INTEGERS = { u8: "uint8_t", u16: "uint16_t", u32: "uint32_t", i16: "int16_t" };
 export const cName = (name: string): string => `poptide_${snakeCase(name)}`;
@@ -67,10 +67,11 @@ function struct(name: string, fields: Fields): string {
 }
 
 function codec(name: string, fields: Fields): string {
-  const steps = Object.entries(fields).map(([key, field]) =>
-    (isAppended(key, field) ? "  if (poptide_absent_(io)) return;\n" : "") +
-    `  ${code(`m->${snakeCase(key)}`, field.shape)}`
-  );
+  const steps = Object.entries(fields).map(([key, field]) => {
+    const place = `m->${snakeCase(key)}`, step = code(place, field.shape), preset = presetOf(field);
+    if (field.fallback === undefined) return `  ${step}`;
+    return `  if (!poptide_absent_(io)) ${step}${preset ? `\n  else ${place} = ${preset};` : ""}`;
+  });
   const head = `static inline void ${cName(name)}_(poptide_io_ *io, ${cName(name)} *m)`;
   return `${head} {\n${steps.join("\n")}\n}`;
 }

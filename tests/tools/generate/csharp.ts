@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import type { Fields, Shape } from "../../../protocol/fields.ts";
 import { ERROR_CODES, INPUT } from "../../../protocol/mod.ts";
 import { CONSTANTS } from "./constants.ts";
-import { isAppended, namedShapes, pascalCase, PLAYER_WIRES, type Wire } from "./tables.ts";
+import { namedShapes, pascalCase, PLAYER_WIRES, presetOf, type Wire } from "./tables.ts";
 
 const INTEGERS = { u8: "int", u16: "int", u32: "uint", i16: "int" };
 /** Unity and Godot each have an `Input` of their own. */
@@ -34,7 +34,9 @@ function typeOf(shape: Shape): string {
   }
 }
 
-function initialiser({ kind }: Shape): string {
+function initialiser(field: Fields[string]): string {
+  const { kind } = field.shape;
+  if (presetOf(field)) return ` = ${presetOf(field)}`;
   if (kind === "str") return ' = ""';
   if (kind === "bytes") return " = Array.Empty<byte>()";
   return kind === "list" || kind === "poses" || kind === "record" ? " = new()" : "";
@@ -67,16 +69,16 @@ function members(fields: Fields): string[] {
   const entries = Object.entries(fields);
   const steps = entries.map(([key, field]) => {
     const name = pascalCase(key);
-    const guard = isAppended(key, field) ? "if (!w.Ended) " : "";
+    const guard = field.fallback === undefined ? "" : "if (!w.Ended) ";
     return `${guard}${name} = ${
       code(name, field.shape).replace(/^(.*?)w\./, `$1w.At("${key}").`)
     };`;
   });
   return [
-    ...entries.map(([key, { shape }]) =>
-      `public ${typeOf(shape)} ${pascalCase(key)}${initialiser(shape)};`
+    ...entries.map(([key, field]) =>
+      `public ${typeOf(field.shape)} ${pascalCase(key)}${initialiser(field)};`
     ),
-    ...steps.length > 0 ? [block("internal override void Code(Wire w)", steps)] : [],
+    ...steps.length > 0 ? [block("internal override void Carry(Wire w)", steps)] : [],
   ];
 }
 
@@ -132,7 +134,7 @@ ${block("namespace Poptide", [types.join("\n\n")])}
 }
 
 /** Unity ignores a file in a package from git unless it has one of these, with a lasting id. */
-export function unityMeta(fileName: string): string {
-  const guid = createHash("sha256").update(`poptide/${fileName}`).digest("hex").slice(0, 32);
-  return `fileFormatVersion: 2\nguid: ${guid}\n`;
+export function unityMeta(path: string): string {
+  const guid = createHash("sha256").update(`poptide/${path}`).digest("hex").slice(0, 32);
+  return `fileFormatVersion: 2\nguid: ${guid}\n${path.includes(".") ? "" : "folderAsset: yes\n"}`;
 }

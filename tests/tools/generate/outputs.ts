@@ -23,13 +23,12 @@ export function staleOutputs(): [path: string, text: string][] {
     [MESSAGE_VECTORS]: messageVectors,
     [MOVEMENT_VECTORS]: movementVectors,
     "client/native/c/poptide.h": cHeader,
-    [`${CSHARP}Messages.g.cs`]: csharpMessages,
+    [`${CSHARP}Protocol/Messages.g.cs`]: csharpMessages,
     "docs/protocol.md": withReference,
   };
-  for (const name of readdirSync(new URL(CSHARP, ROOT))) {
-    if (/\.(cs|csproj|asmdef|json)$/.test(name)) {
-      makers[`${CSHARP}${name}.meta`] = () => unityMeta(name);
-    }
+  for (const name of readdirSync(new URL(CSHARP, ROOT), { recursive: true, encoding: "utf8" })) {
+    const path = name.replaceAll("\\", "/");
+    if (!/^(bin|obj)\b|\.meta$/.test(path)) makers[`${CSHARP}${path}.meta`] = () => unityMeta(path);
   }
   return Object.entries(makers).flatMap(([path, make]): [string, string][] => {
     try {

@@ -2,7 +2,7 @@
 
 import type { Fields, Shape } from "../../../protocol/fields.ts";
 import { ERROR_CODES } from "../../../protocol/mod.ts";
-import { namedShapes, PLAYER_WIRES, RPC, type Wire, WIRES } from "./tables.ts";
+import { namedShapes, PLAYER_WIRES, presetOf, RPC, type Wire, WIRES } from "./tables.ts";
 
 const FULL_RANGES = ["0..255", "0..65535", "0..4294967295", "-32768..32767"];
 
@@ -26,9 +26,11 @@ function typeOf(shape: Shape): string {
 }
 
 function fieldList(fields: Fields): string {
-  return Object.entries(fields)
-    .map(([key, f]) => `\`${typeOf(f.shape)} ${key}${f.fallback === undefined ? "" : "?"}\``)
-    .join(", ");
+  return Object.entries(fields).map(([key, field]) => {
+    const appended = field.fallback === undefined ? "" : "?";
+    const preset = presetOf(field) ? ` = ${presetOf(field)}` : "";
+    return `\`${typeOf(field.shape)} ${key}${appended}${preset}\``;
+  }).join(", ");
 }
 
 /** Left unpadded, and so hidden from `deno fmt`: one long row would pad them all. */

@@ -63,11 +63,11 @@ export function namedShapes(wires: Wire[]): Named[] {
   return [...found.values()];
 }
 
-/** Whether a sender may leave the field off. The native codecs then leave it zero or empty. */
-export function isAppended(name: string, { fallback }: Fields[string]): boolean {
-  if (fallback === undefined) return false;
-  if (!fallback || (fallback as ArrayLike<unknown>).length === 0) return true;
-  throw new Error(`the native codecs need the default of ${name} to be zero, false or empty`);
+/** The default of an appended field, unless it is zero, false or empty, as a fresh struct is. */
+export function presetOf({ fallback }: Fields[string]): number | true | undefined {
+  if (!fallback || (fallback as ArrayLike<unknown>).length === 0) return undefined;
+  if (typeof fallback === "number" || fallback === true) return fallback;
+  throw new Error(`the native codecs cannot give the default ${JSON.stringify(fallback)}`);
 }
 
 export function snakeCase(name: string): string {

@@ -22,7 +22,7 @@ namespace Poptide
 
     public abstract class WireRecord
     {
-        internal virtual void Code(Wire w) { }
+        internal virtual void Carry(Wire w) { }
     }
 
     /// <summary>Encoding and decoding throw a <see cref="Refusal"/> that names the field at fault.</summary>
@@ -54,7 +54,7 @@ namespace Poptide
         {
             var w = new Wire(payload);
             T message = create(w.At("type").U8(0, 0, 255));
-            message?.Code(w);
+            message?.Carry(w);
             return message;
         }
     }
@@ -127,7 +127,7 @@ namespace Poptide
 
         public T Record<T>(T value) where T : WireRecord
         {
-            value.Code(this);
+            value.Carry(this);
             return value;
         }
 

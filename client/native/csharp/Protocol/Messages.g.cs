@@ -80,7 +80,7 @@ namespace Poptide
     {
         public string Name = "";
         public int Value;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Name = w.At("name").Str(Name, 128);
             Value = w.At("value").U16(Value, 0, 65535);
@@ -97,7 +97,7 @@ namespace Poptide
         public int PosX;
         public int PosY;
         public int InputBits;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             SequenceId = w.At("sequenceId").U32(SequenceId, 0, 4294967295);
             PosX = w.At("posX").I16(PosX, -32768, 32767);
@@ -110,7 +110,7 @@ namespace Poptide
     {
         public int X;
         public int Y;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             X = w.At("x").U8(X, 0, 30);
             Y = w.At("y").U8(Y, 0, 30);
@@ -124,7 +124,7 @@ namespace Poptide
         public int X;
         public int Y;
         public Item Item;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             X = w.At("x").U8(X, 0, 30);
             Y = w.At("y").U8(Y, 0, 30);
@@ -139,7 +139,7 @@ namespace Poptide
         public string Name = "";
         public uint Rooms;
         public uint Players;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Name = w.At("name").Str(Name, 128);
             Rooms = w.At("rooms").U32(Rooms, 0, 4294967295);
@@ -160,7 +160,7 @@ namespace Poptide
         public int Bots;
         public int Capacity;
         public bool Locked;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Id = w.At("id").Str(Id, 128);
             Name = w.At("name").Str(Name, 192);
@@ -182,7 +182,7 @@ namespace Poptide
         public bool Ready;
         public bool Connected;
         public bool Bot;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Seat = w.At("seat").U8(Seat, 0, 7);
             Name = w.At("name").Str(Name, 128);
@@ -214,7 +214,7 @@ namespace Poptide
         public int X;
         public int Y;
         public Direction Facing;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Seat = w.At("seat").U8(Seat, 0, 7);
             Status = (Status)w.At("status").Choice((int)Status, 2);
@@ -240,7 +240,7 @@ namespace Poptide
         public int Y;
         public int Range;
         public uint BurstTick;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Id = w.At("id").U16(Id, 0, 65535);
             Seat = w.At("seat").U8(Seat, 0, 7);
@@ -256,7 +256,7 @@ namespace Poptide
         public int X;
         public int Y;
         public uint UntilTick;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             X = w.At("x").U8(X, 0, 30);
             Y = w.At("y").U8(Y, 0, 30);
@@ -273,7 +273,7 @@ namespace Poptide
         public int Traps;
         public int Pops;
         public int Rescues;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Seat = w.At("seat").U8(Seat, 0, 7);
             Name = w.At("name").Str(Name, 128);
@@ -322,7 +322,7 @@ namespace Poptide
         public int PosX;
         public int PosY;
         public int InputBits;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             SequenceId = w.At("sequenceId").U32(SequenceId, 0, 4294967295);
             PosX = w.At("posX").I16(PosX, -32768, 32767);
@@ -338,7 +338,7 @@ namespace Poptide
         public int Version;
         public string Name = "";
         public string Token = "";
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Version = w.At("version").U16(Version, 0, 65535);
             Name = w.At("name").Str(Name, 128);
@@ -352,7 +352,7 @@ namespace Poptide
         public override int Type => 5;
         public uint Nonce;
         public int RoundTripMs;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Nonce = w.At("nonce").U32(Nonce, 0, 4294967295);
             if (!w.Ended) RoundTripMs = w.At("roundTripMs").U16(RoundTripMs, 0, 65535);
@@ -366,7 +366,7 @@ namespace Poptide
         public string RoomId = "";
         public string Password = "";
         public bool Spectate;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             RoomId = w.At("roomId").Str(RoomId, 128);
             if (!w.Ended) Password = w.At("password").Str(Password, 256);
@@ -385,7 +385,7 @@ namespace Poptide
     {
         public override int Type => 11;
         public string Channel = "";
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Channel = w.At("channel").Str(Channel, 128);
         }
@@ -396,7 +396,7 @@ namespace Poptide
     {
         public override int Type => 12;
         public int Page;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Page = w.At("page").U16(Page, 0, 65535);
         }
@@ -419,7 +419,7 @@ namespace Poptide
         public int Bots;
         public BotLevel BotLevel;
         public List<RuleOverride> Rules = new();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Name = w.At("name").Str(Name, 192);
             Password = w.At("password").Str(Password, 256);
@@ -449,7 +449,7 @@ namespace Poptide
         public override int Type => 17;
         public ChatScope Scope;
         public string Text = "";
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Scope = (ChatScope)w.At("scope").Choice((int)Scope, 1);
             Text = w.At("text").Str(Text, 800);
@@ -461,7 +461,7 @@ namespace Poptide
     {
         public override int Type => 18;
         public bool Ready;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Ready = w.At("ready").Bool(Ready);
         }
@@ -473,7 +473,7 @@ namespace Poptide
         public override int Type => 19;
         public int Seat;
         public int Team;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Seat = w.At("seat").U8(Seat, 0, 7);
             Team = w.At("team").U8(Team, 0, 3);
@@ -494,7 +494,7 @@ namespace Poptide
         public Mode Mode;
         public int Bots;
         public BotLevel BotLevel;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Map = w.At("map").Str(Map, 128);
             Mode = (Mode)w.At("mode").Choice((int)Mode, 1);
@@ -508,7 +508,7 @@ namespace Poptide
     {
         public override int Type => 22;
         public int Seat;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Seat = w.At("seat").U8(Seat, 0, 7);
         }
@@ -519,7 +519,7 @@ namespace Poptide
     {
         public override int Type => 23;
         public Transport Transport;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Transport = (Transport)w.At("transport").OpenChoice((int)Transport, 3);
         }
@@ -531,7 +531,7 @@ namespace Poptide
         public override int Type => 24;
         public uint FirstIndex;
         public List<TickInput> Inputs = new();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             FirstIndex = w.At("firstIndex").U32(FirstIndex, 0, 4294967295);
             Inputs = w.At("inputs").List(Inputs, 32, static (w, v) => w.Record(v ?? new()));
@@ -582,7 +582,7 @@ namespace Poptide
         public string PlayerId = "";
         public string Name = "";
         public string RoomId = "";
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             ResumeToken = w.At("resumeToken").Str(ResumeToken, 2048);
             if (!w.Ended) PlayerId = w.At("playerId").Str(PlayerId, 256);
@@ -597,7 +597,7 @@ namespace Poptide
         public override int Type => 4;
         public int Code;
         public string Message = "";
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Code = w.At("code").U16(Code, 0, 65535);
             Message = w.At("message").Str(Message, 2048);
@@ -609,7 +609,7 @@ namespace Poptide
     {
         public override int Type => 6;
         public uint Nonce;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Nonce = w.At("nonce").U32(Nonce, 0, 4294967295);
         }
@@ -621,7 +621,7 @@ namespace Poptide
         public override int Type => 8;
         public int Seat;
         public string RoomId = "";
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Seat = w.At("seat").U8(Seat, 0, 7);
             if (!w.Ended) RoomId = w.At("roomId").Str(RoomId, 128);
@@ -638,7 +638,7 @@ namespace Poptide
         public List<TileItem> Blocks = new();
         public List<int> Trapped = new();
         public List<TilePoint> Washed = new();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Tick = w.At("tick").U32(Tick, 0, 4294967295);
             if (!w.Ended) Tiles = w.At("tiles").List(Tiles, 961, static (w, v) => w.Record(v ?? new()));
@@ -655,7 +655,7 @@ namespace Poptide
         public override int Type => 32;
         public int Request;
         public bool Ok;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Request = w.At("request").U8(Request, 0, 255);
             Ok = w.At("ok").Bool(Ok);
@@ -670,7 +670,7 @@ namespace Poptide
         public byte[] Secret = Array.Empty<byte>();
         public int Port;
         public byte[] CertificateHash = Array.Empty<byte>();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             PathId = w.At("pathId").U32(PathId, 0, 4294967295);
             Secret = w.At("secret").Bytes(Secret, 16);
@@ -685,7 +685,7 @@ namespace Poptide
         public override int Type => 34;
         public uint Index;
         public byte[] Frames = Array.Empty<byte>();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Index = w.At("index").U32(Index, 0, 4294967295);
             Frames = w.At("frames").Bytes(Frames, 65535);
@@ -697,7 +697,7 @@ namespace Poptide
     {
         public override int Type => 35;
         public string RoomId = "";
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             RoomId = w.At("roomId").Str(RoomId, 128);
         }
@@ -708,7 +708,7 @@ namespace Poptide
     {
         public override int Type => 36;
         public LeftReason Reason;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Reason = (LeftReason)w.At("reason").OpenChoice((int)Reason, 3);
         }
@@ -719,7 +719,7 @@ namespace Poptide
     {
         public override int Type => 37;
         public List<Channel> Channels = new();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Channels = w.At("channels").List(Channels, 32, static (w, v) => w.Record(v ?? new()));
         }
@@ -732,7 +732,7 @@ namespace Poptide
         public int Page;
         public int Pages;
         public List<RoomSummary> Rooms = new();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Page = w.At("page").U16(Page, 0, 65535);
             Pages = w.At("pages").U16(Pages, 0, 65535);
@@ -748,7 +748,7 @@ namespace Poptide
         public int Width;
         public int Height;
         public string Tiles = "";
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Name = w.At("name").Str(Name, 128);
             Width = w.At("width").U8(Width, 5, 31);
@@ -773,7 +773,7 @@ namespace Poptide
         public int HostSeat;
         public int Spectators;
         public List<SeatInfo> Seats = new();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Id = w.At("id").Str(Id, 128);
             Name = w.At("name").Str(Name, 192);
@@ -797,7 +797,7 @@ namespace Poptide
         public ChatScope Scope;
         public string Name = "";
         public string Text = "";
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Scope = (ChatScope)w.At("scope").Choice((int)Scope, 1);
             Name = w.At("name").Str(Name, 128);
@@ -828,7 +828,7 @@ namespace Poptide
         public List<BalloonState> Balloons = new();
         public List<TileItem> Items = new();
         public List<WaterState> Water = new();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Epoch = w.At("epoch").U32(Epoch, 0, 4294967295);
             Tick = w.At("tick").U32(Tick, 0, 4294967295);
@@ -858,7 +858,7 @@ namespace Poptide
         public override int Type => 43;
         public int PlayTick;
         public List<SeatPose> Poses = new();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             PlayTick = w.At("playTick").U16(PlayTick, 0, 65535);
             Poses = w.At("poses").Poses(Poses);
@@ -872,7 +872,7 @@ namespace Poptide
         public uint Tick;
         public Phase Phase;
         public uint EndTick;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Tick = w.At("tick").U32(Tick, 0, 4294967295);
             Phase = (Phase)w.At("phase").Choice((int)Phase, 3);
@@ -886,7 +886,7 @@ namespace Poptide
         public override int Type => 45;
         public uint Tick;
         public Pause Pause;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Tick = w.At("tick").U32(Tick, 0, 4294967295);
             Pause = (Pause)w.At("pause").OpenChoice((int)Pause, 3);
@@ -903,7 +903,7 @@ namespace Poptide
         public int X;
         public int Y;
         public int Range;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Tick = w.At("tick").U32(Tick, 0, 4294967295);
             Id = w.At("id").U16(Id, 0, 65535);
@@ -922,7 +922,7 @@ namespace Poptide
         public int Id;
         public int X;
         public int Y;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Tick = w.At("tick").U32(Tick, 0, 4294967295);
             Id = w.At("id").U16(Id, 0, 65535);
@@ -945,7 +945,7 @@ namespace Poptide
         public bool Kick;
         public Item Held;
         public int BySeat;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Tick = w.At("tick").U32(Tick, 0, 4294967295);
             Seat = w.At("seat").U8(Seat, 0, 7);
@@ -968,7 +968,7 @@ namespace Poptide
         public int Seat;
         public int X;
         public int Y;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Tick = w.At("tick").U32(Tick, 0, 4294967295);
             Seat = w.At("seat").U8(Seat, 0, 7);
@@ -985,7 +985,7 @@ namespace Poptide
         public int X;
         public int Y;
         public Direction Direction;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Tick = w.At("tick").U32(Tick, 0, 4294967295);
             X = w.At("x").U8(X, 0, 30);
@@ -1002,7 +1002,7 @@ namespace Poptide
         public int Seat;
         public int X;
         public int Y;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Tick = w.At("tick").U32(Tick, 0, 4294967295);
             Seat = w.At("seat").U8(Seat, 0, 7);
@@ -1019,7 +1019,7 @@ namespace Poptide
         public string MatchId = "";
         public bool Draw;
         public List<Standing> Standings = new();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Tick = w.At("tick").U32(Tick, 0, 4294967295);
             MatchId = w.At("matchId").Str(MatchId, 128);
@@ -1052,7 +1052,7 @@ namespace Poptide
         public uint BatchesSeen;
         public uint FirstIndex;
         public List<TickInput> Inputs = new();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             PathId = w.At("pathId").U32(PathId, 0, 4294967295);
             Sequence = w.At("sequence").U32(Sequence, 0, 4294967295);
@@ -1070,7 +1070,7 @@ namespace Poptide
         public override int Type => 2;
         public uint Sequence;
         public uint Proof;
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Sequence = w.At("sequence").U32(Sequence, 0, 4294967295);
             Proof = w.At("proof").U32(Proof, 0, 4294967295);
@@ -1086,7 +1086,7 @@ namespace Poptide
         public uint FirstBatch;
         public List<byte[]> Batches = new();
         public byte[] Motion = Array.Empty<byte>();
-        internal override void Code(Wire w)
+        internal override void Carry(Wire w)
         {
             Sequence = w.At("sequence").U32(Sequence, 0, 4294967295);
             InputsSeen = w.At("inputsSeen").U32(InputsSeen, 0, 4294967295);

@@ -1,0 +1,51 @@
+using System;
+using System.Collections.Generic;
+
+namespace Poptide
+{
+    /// <summary>The latest measurements of a delay.</summary>
+    internal sealed class Samples
+    {
+        /// <summary>A delay this far over the least was held up, by a retransmission or a stall.</summary>
+        const double HeldUpMs = 100;
+        /// <summary>This many slow samples in a row, all alike, mean that the delay itself has changed.</summary>
+        const int ShiftSamples = 6;
+
+        readonly int capacity;
+        readonly List<double> values = new(), sorted = new();
+
+        public Samples(int capacity) => this.capacity = capacity;
+
+        /// <summary>The median of those that were not held up.</summary>
+        public double UsualMs { get; private set; }
+        /// <summary>How far over the usual the slowest twentieth are.</summary>
+        public double JitterMs { get; private set; }
+        public int Count => values.Count;
+
+        public void Add(double valueMs)
+        {
+            values.Add(valueMs);
+            if (Count > capacity) values.RemoveAt(0);
+            int older = Math.Max(Count - ShiftSamples, 0);
+            Sort(older);
+            double least = sorted[0], most = sorted[^1];
+            Sort(0);
+            if (least > sorted[0] + HeldUpMs && most < least + HeldUpMs)
+            {
+                values.RemoveRange(0, older);
+                Sort(0);
+            }
+            UsualMs = sorted[sorted.FindLastIndex(value => value <= sorted[0] + HeldUpMs) / 2];
+            JitterMs = sorted[(int)(Count * 0.95)] - UsualMs;
+        }
+
+        public void Clear() => values.Clear();
+
+        void Sort(int from)
+        {
+            sorted.Clear();
+            for (int i = from; i < Count; i++) sorted.Add(values[i]);
+            sorted.Sort();
+        }
+    }
+}

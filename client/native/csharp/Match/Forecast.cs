@@ -1,0 +1,98 @@
+using System;
+using System.Collections.Generic;
+
+namespace Poptide
+{
+    /// <summary>The board once every fuse that ends by a tick has burnt down, chains included.</summary>
+    internal sealed class Forecast : Board
+    {
+        readonly Mirror mirror;
+        readonly List<Balloon> guesses;
+        /// <summary>For each tile that a foreseen burst clears, the tick of that burst.</summary>
+        readonly Dictionary<int, long> clearedAt = new();
+
+        /// <summary>The ticks of the foreseen bursts, in order.</summary>
+        public readonly List<long> BurstTicks = new();
+
+        public Forecast(Mirror mirror, List<Balloon> guesses, double untilTick)
+            : base(mirror.Width, mirror.Height, (TileKind[])mirror.Tiles.Clone())
+        {
+            (this.mirror, this.guesses) = (mirror, guesses);
+            Balloons.AddRange(mirror.Balloons);
+            Balloons.AddRange(guesses);
+            while (Balloons.Count > 0)
+            {
+                long tick = long.MaxValue;
+                foreach (Balloon balloon in Balloons) tick = Math.Min(tick, balloon.BurstTick);
+                if (tick > untilTick) break;
+                Burst(tick);
+            }
+        }
+
+        /// <summary>Whether a tile stops the move of a tick. A tick's moves come before its placing and bursts.</summary>
+        public bool IsBlocked(int x, int y, long tick)
+        {
+            if (clearedAt.TryGetValue(KeyOf(x, y), out long cleared) && tick > cleared) return false;
+            foreach (Balloon guess in guesses) if (guess.X == x && guess.Y == y && guess.PlaceTick < tick) return true;
+            return mirror.IsBlocked(x, y);
+        }
+
+        /// <summary>Whether enough of a one-tile body lies in water on a tick to trap it.</summary>
+        public bool Soaks(SeatPose body, long tick)
+        {
+            const int Side = Protocol.TileUnits;
+            int area = 0;
+            for (int y = (body.Y - Side / 2) / Side; y * Side < body.Y + Side / 2; y++)
+            {
+                for (int x = (body.X - Side / 2) / Side; x * Side < body.X + Side / 2; x++)
+                {
+                    if (!IsWet(mirror, x, y, tick) && !IsWet(this, x, y, tick)) continue;
+                    area += (Side - Math.Abs(body.X - x * Side - Side / 2)) * (Side - Math.Abs(body.Y - y * Side - Side / 2));
+                }
+            }
+            return area >= UsualRules.SoakUnits * Side;
+        }
+
+        bool IsWet(Board board, int x, int y, long tick)
+        {
+            foreach ((long burstTick, WaterView at) in board.Water)
+            {
+                if (at.X == x && at.Y == y && tick >= burstTick && tick < burstTick + mirror.Rules.WaterTicks) return true;
+            }
+            return false;
+        }
+
+        void Burst(long tick)
+        {
+            List<Balloon> chain = Balloons.FindAll(balloon => balloon.BurstTick == tick);
+            var wet = new HashSet<int>();
+            var broken = new List<(int X, int Y)>();
+            bool Reach(int x, int y)
+            {
+                if (TileAt(x, y).IsBreakable()) broken.Add((x, y));
+                if (TileAt(x, y).IsSolid()) return false;
+                wet.Add(KeyOf(x, y));
+                if (BalloonAt(x, y) is Balloon chained && !chain.Contains(chained)) chain.Add(chained);
+                return true;
+            }
+            // The chain grows as rays find more balloons. Blocks stand until it is over.
+            for (int i = 0; i < chain.Count; i++)
+            {
+                Balloon balloon = chain[i];
+                clearedAt[KeyOf(balloon.X, balloon.Y)] = tick;
+                for (var direction = Direction.Up; direction <= Direction.Right; direction++)
+                {
+                    (int dx, int dy) = direction.Step();
+                    for (int n = 0; n <= balloon.Range; n++) if (!Reach(balloon.X + dx * n, balloon.Y + dy * n)) break;
+                }
+            }
+            foreach ((int x, int y) in broken)
+            {
+                SetTile(x, y, TileKind.Floor);
+                clearedAt[KeyOf(x, y)] = tick;
+            }
+            Splash(chain, wet, tick);
+            BurstTicks.Add(tick);
+        }
+    }
+}

@@ -1,0 +1,124 @@
+using System;
+using System.Collections.Generic;
+
+namespace Poptide
+{
+    /// <summary>This player's own future: the server's last word, with the inputs since then played over it.</summary>
+    internal sealed class Prediction
+    {
+        /// <summary>With no word from the server, the player walks on for two seconds and then waits.</summary>
+        const int MaxWalkTicks = 120;
+        /// <summary>A balloon counts as refused once news from so long after it lacks it, or nothing has come for longer.</summary>
+        const int RefusedTicks = 15, UnansweredTicks = 90;
+        const int KeptInputs = 128;
+
+        public readonly Mirror Mirror;
+        public readonly Player Player;
+        /// <summary>In tick order. The first may be from before the last Motion: it is what was held then.</summary>
+        readonly List<(long Tick, int Bits)> inputs = new();
+        List<Balloon> guesses = new();
+        int nextGuessId = -1;
+        long nextPlaceTick;
+
+        public Prediction(Mirror mirror, Player player) => (Mirror, Player) = (mirror, player);
+
+        /// <summary>Whether the last Motion shows that the server had not yet seen an input meant for it.</summary>
+        public bool MissedInput
+        {
+            get
+            {
+                (long tick, SeatPose pose) = Player.Track.Latest;
+                return DirectionAt(tick) is Direction held && held != pose.Facing && tick == Mirror.MotionTick;
+            }
+        }
+
+        public void AddInput(long tick, int bits)
+        {
+            // Only after the clock was set back is an earlier input due later than this one.
+            for (int i = 0; i < inputs.Count; i++) inputs[i] = (Math.Min(inputs[i].Tick, tick), inputs[i].Bits);
+            inputs.Add((tick, bits));
+            while (inputs.Count > KeptInputs || inputs.Count > 1 && inputs[1].Tick <= Mirror.MotionTick) inputs.RemoveAt(0);
+        }
+
+        public Forecast Foresee(double untilTick) => new(Mirror, GuessesAt(untilTick), untilTick);
+
+        public bool IsCoolingDown(long tick) => tick < nextPlaceTick;
+
+        /// <summary>Follows the server's rule for a press on a tick. Returns whether a balloon appears.</summary>
+        public bool Place(long tick)
+        {
+            Stance body = At(tick);
+            int x = (int)body.X / Protocol.TileUnits, y = (int)body.Y / Protocol.TileUnits;
+            Forecast before = Foresee(tick - 1);
+            int own = before.Balloons.FindAll(balloon => balloon.Seat == Player.Seat).Count;
+            PlayerChangedMessage condition = Player.Condition;
+            if (condition.Status != Status.Alive || own >= condition.Balloons || before.BalloonAt(x, y) != null) return false;
+            long burstTick = tick + (Mirror.TileAt(x, y) == TileKind.Spikes ? 0 : Mirror.Rules.FuseTicks);
+            guesses = GuessesAt(tick);
+            guesses.Add(new Balloon { Id = nextGuessId--, Seat = Player.Seat, X = x, Y = y, Range = condition.Range, BurstTick = burstTick, PlaceTick = tick });
+            nextPlaceTick = tick + Mirror.Rules.PlaceCooldownTicks;
+            return true;
+        }
+
+        /// <summary>Drops the guess that an announced balloon stands for, wherever it really landed.</summary>
+        public void Confirm(BalloonPlacedMessage placed)
+        {
+            if (placed.Seat != Player.Seat) return;
+            guesses = GuessesAt(placed.Tick);
+            guesses.Remove(guesses.Find(guess => guess.X == placed.X && guess.Y == placed.Y) ?? guesses.Find(guess => guess.PlaceTick <= placed.Tick));
+        }
+
+        public Stance At(double tick)
+        {
+            Forecast forecast = Foresee(Math.Ceiling(tick));
+            return Stance.Between(Walk(Math.Floor(tick), forecast), Walk(Math.Ceiling(tick), forecast), tick % 1);
+        }
+
+        /// <summary>The server's step, as far as it bears on where this player is: move, get wet, pick up.</summary>
+        SeatPose Walk(double untilTick, Forecast forecast)
+        {
+            (long fixTick, SeatPose body) = Player.Track.Latest;
+            (KeyframeMessage rules, PlayerChangedMessage condition) = (Mirror.Rules, Player.Condition);
+            int speed = Mirror.SpeedOf(Player);
+            bool afoot = condition.Status == Status.Alive && speed > 0;
+            long outTick = condition.Status == Status.Trapped ? condition.UntilTick : long.MaxValue;
+            List<TileItem> boosts = Mirror.Items.FindAll(item => item.Item == Item.Speed);
+            // An event with no Motion beside it says that nobody has stirred up to its tick.
+            long tick = Math.Max(body.Moving ? fixTick : Mirror.HeardTick, rules.StartTick) + 1;
+            Func<int, int, bool> blocked = (x, y) => forecast.IsBlocked(x, y, tick);
+            Predicate<TileItem> underfoot = item => item.X == body.X / Protocol.TileUnits && item.Y == body.Y / Protocol.TileUnits;
+
+            for (int walked = 0; tick <= untilTick; tick = body.Moving ? tick + 1 : NextStir(tick, forecast))
+            {
+                Direction? direction = DirectionAt(tick);
+                body.Facing = direction ?? body.Facing;
+                body.Moving = direction != null && walked < MaxWalkTicks && tick <= outTick &&
+                    Movement.Move(ref body.X, ref body.Y, body.Facing, speed, rules.SlideUnits, blocked);
+                if (body.Moving) walked++;
+                if (afoot && tick >= condition.UntilTick && forecast.Soaks(body, tick))
+                    (afoot, speed, outTick) = (false, rules.BubbleSpeed, tick + rules.BubbleTicks);
+                if (afoot && boosts.RemoveAll(underfoot) > 0)
+                    speed = Math.Max(speed, Math.Min(speed + UsualRules.SpeedStep, UsualRules.MaxSpeed));
+            }
+            return body;
+        }
+
+        /// <summary>The last Motion may be minutes old, so a player at rest skips to whatever could change that.</summary>
+        long NextStir(long tick, Forecast forecast)
+        {
+            long next = Player.Condition.UntilTick > tick ? Player.Condition.UntilTick : long.MaxValue;
+            foreach (var input in inputs) if (input.Tick > tick) next = Math.Min(next, input.Tick);
+            foreach (long burstTick in forecast.BurstTicks) if (burstTick >= tick) next = Math.Min(next, Math.Max(burstTick, tick + 1));
+            return next;
+        }
+
+        List<Balloon> GuessesAt(double tick) => guesses.FindAll(guess =>
+            Mirror.Phase != Phase.Results && Mirror.HeardTick < guess.PlaceTick + RefusedTicks && tick < guess.PlaceTick + UnansweredTicks);
+
+        Direction? DirectionAt(long tick)
+        {
+            for (int i = inputs.Count - 1; i >= 0; i--) if (inputs[i].Tick <= tick) return Movement.DirectionOf(inputs[i].Bits);
+            return null;
+        }
+    }
+}

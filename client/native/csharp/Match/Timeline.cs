@@ -1,0 +1,102 @@
+using System;
+
+namespace Poptide
+{
+    /// <summary>
+    /// The room's tick on this machine's clock, three ways: as frames usually arrive; later, where an
+    /// input sent now meets the server; and earlier, where the others have a frame on both sides.
+    /// </summary>
+    internal sealed class Timeline
+    {
+        const double TickMs = 1000.0 / Protocol.TicksPerSecond, FrameMs = TickMs * Protocol.TicksPerFrame;
+        const double MaxDelayMs = 100, MaxJitterMs = 100, MaxDoubtMs = 70;
+        /// <summary>A clock that is off by more than this jumps.</summary>
+        const double SnapMs = 200;
+        const int KeptArrivals = 60;
+        /// <summary>Fewer arrivals than this say nothing about jitter.</summary>
+        const int JitterSamples = 8;
+        /// <summary>Two clocks drift apart, so arrivals before a silence this long are forgotten.</summary>
+        const double StaleMs = 30000;
+        /// <summary>Each frame that misses an input adds a step to the lead, which then wears off by 1 ms a second.</summary>
+        const double LateStepMs = 6, MaxLateMs = 100;
+
+        /// <summary>Each is the local time at which tick 0 would have arrived.</summary>
+        readonly Samples arrivals = new(KeptArrivals);
+        readonly Slew arrival = new(), own = new(), others = new();
+        double sampledAtMs = double.NegativeInfinity, jitterMs, lateMs;
+        /// <summary>While the room stands still, no clock runs past these.</summary>
+        (double Own, double Others)? stop;
+
+        public bool IsStopped => stop != null;
+
+        public double OwnTick(double nowMs) => TickOn(own, nowMs, stop?.Own);
+
+        public double ArrivalTick(double nowMs) => TickOn(arrival, nowMs, stop?.Others);
+
+        public double OthersTick(double nowMs) => TickOn(others, nowMs, stop?.Others);
+
+        /// <summary>Takes the arrival of a frame that left the server on a tick.</summary>
+        public void Sample(long tick, double nowMs, IUplink network)
+        {
+            if (nowMs - sampledAtMs > StaleMs) arrivals.Clear();
+            sampledAtMs = nowMs;
+            arrivals.Add(nowMs - tick * TickMs);
+            if (arrivals.Count >= JitterSamples) jitterMs = Math.Min(arrivals.JitterMs, MaxJitterMs);
+            lateMs = Math.Max(lateMs - FrameMs / 1000, 0);
+            Tune(nowMs, network);
+        }
+
+        /// <summary>Aims the clocks anew, as when the round trip has been measured again.</summary>
+        public void Tune(double nowMs, IUplink network)
+        {
+            (double usualMs, int count, double roundTripMs) = (arrivals.UsualMs, arrivals.Count, network.RoundTripMs);
+            // Jitter and loss take a few seconds to show, so both clocks start on the safe side: the
+            // lead long, and the delay short in case the first arrivals were late ones.
+            double doubtMs = (1 - (double)count / KeptArrivals) * Math.Min(roundTripMs / 2, MaxDoubtMs);
+            double limitMs = Math.Min(FrameMs + count, MaxDelayMs);
+            double marginMs = TickMs + jitterMs + lateMs + (network.IsLossy ? ReportSchedule.RepeatSpanMs : 0);
+            double delayMs = FrameMs + TickMs / 2 + jitterMs + (network.IsLossy ? FrameMs : 0);
+
+            // Creeping back from a first arrival that was held up would take seconds.
+            double snapMs = count < JitterSamples ? TickMs : SnapMs;
+            arrival.Aim(usualMs, nowMs, snapMs);
+            others.Aim(usualMs + Math.Min(delayMs, limitMs), nowMs, snapMs);
+            double ownMs = usualMs - roundTripMs - marginMs - doubtMs;
+            own.Aim(ownMs, nowMs, count == 1 || ownMs < own.At(nowMs) ? snapMs : SnapMs);
+        }
+
+        public void InputWasLate() => lateMs = Math.Min(lateMs + LateStepMs, MaxLateMs);
+
+        /// <summary>The room stands at a tick, or with 0 at wherever it has got to.</summary>
+        public void Stop(long tick, double nowMs) => stop ??= (OwnTick(nowMs), tick != 0 ? tick : ArrivalTick(nowMs));
+
+        /// <summary>Forgets the past, after a pause or in another room. A sample must follow.</summary>
+        public void Restart()
+        {
+            stop = null;
+            arrivals.Clear();
+        }
+
+        static double TickOn(Slew clock, double nowMs, double? limit) =>
+            Math.Min((nowMs - clock.At(nowMs)) / TickMs, limit ?? double.PositiveInfinity);
+
+        /// <summary>A value that moves to its target slowly enough to go unseen, unless it is far off.</summary>
+        sealed class Slew
+        {
+            const double Rate = 0.1;
+            double from = double.PositiveInfinity, target = double.PositiveInfinity, sinceMs;
+
+            public double At(double nowMs)
+            {
+                double reach = Math.Max(nowMs - sinceMs, 0) * Rate;
+                return Math.Clamp(target, from - reach, from + reach);
+            }
+
+            public void Aim(double next, double nowMs, double snapMs)
+            {
+                double value = At(nowMs);
+                (from, target, sinceMs) = (Math.Abs(next - value) > snapMs ? next : value, next, nowMs);
+            }
+        }
+    }
+}

@@ -1,0 +1,74 @@
+using System.Collections.Generic;
+
+namespace Poptide
+{
+    /// <summary>What to draw on one frame. Players are in units (300 a tile); everything else is in tiles.</summary>
+    public sealed class MatchView
+    {
+        public int Width, Height;
+        /// <summary>Row after row.</summary>
+        public TileKind[] Tiles;
+        /// <summary>The room's tick as this player's input meets it: ahead of the server's last word.</summary>
+        public double Tick;
+        /// <summary>The earlier tick at which the other players are shown.</summary>
+        public double OthersTick;
+        public Phase Phase;
+        public Pause Pause;
+        /// <summary>Until the countdown, round or results end; 0 while waiting.</summary>
+        public double SecondsLeft;
+        /// <summary>In seat order, those who are out included. Empty while the room waits.</summary>
+        public List<PlayerView> Players = new();
+        /// <summary>This client's entry in Players. Null for a spectator.</summary>
+        public PlayerView Me;
+        public List<BalloonView> Balloons = new();
+        public List<WaterView> Water = new();
+        public List<ItemView> Items = new();
+    }
+
+    public sealed class PlayerView
+    {
+        public int Seat;
+        public string Name;
+        /// <summary>In a free-for-all, the seat.</summary>
+        public int Team;
+        public float X, Y;
+        public Direction Facing;
+        public bool Moving;
+        public Status Status;
+        /// <summary>From 0 when trapped to 1 when the bubble ends; 0 outside a bubble.</summary>
+        public float Bubble;
+        /// <summary>Whether water passes this player by, after a shield or a rescue.</summary>
+        public bool Shielded;
+        public int Balloons, Range, Speed;
+        public bool Kick;
+        public Item Held;
+    }
+
+    public struct BalloonView
+    {
+        /// <summary>Negative for one of this player's that the server has not confirmed yet.</summary>
+        public int Id;
+        public int Seat, X, Y, Range;
+        /// <summary>From 0 when placed to 1 when it bursts.</summary>
+        public float Fuse;
+        /// <summary>Where to draw it, in tiles: between two of them while it slides after a kick.</summary>
+        public float DrawX, DrawY;
+    }
+
+    public struct WaterView
+    {
+        public int X, Y;
+        /// <summary>From 0 at the burst to 1 when dry.</summary>
+        public float Age;
+        /// <summary>The way the ray runs. Null at a centre.</summary>
+        public Direction? Direction;
+        /// <summary>Whether the ray stops here.</summary>
+        public bool End;
+    }
+
+    public struct ItemView
+    {
+        public int X, Y;
+        public Item Item;
+    }
+}
