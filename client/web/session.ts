@@ -24,18 +24,21 @@ export class Session {
 
   /** The client, once it is welcomed. */
   open(): Promise<Client> {
-    const usable = this.dialling || (this.client && this.client.state !== "closed");
-    return usable ? this.#opened : this.#dial(recall("name"));
+    return this.#isUsable ? this.#opened : this.#dial(recall("name"));
   }
 
   rename(name: string): Promise<Client> {
-    if (name === this.client.name) return this.open();
+    if (this.#isUsable && name === this.client.name) return this.#opened;
     // The resume token would bring the old name back.
     save("resumeToken", "");
     return this.#dial(name).then((client) => {
       save("name", name);
       return client;
     });
+  }
+
+  get #isUsable(): boolean {
+    return this.dialling || (this.client !== undefined && this.client.state !== "closed");
   }
 
   #dial(name: string): Promise<Client> {

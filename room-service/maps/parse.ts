@@ -20,7 +20,7 @@ const TERRAIN: readonly string[] = Object.values(TILES);
 
 /** Throws a MapError that gives the line, the column and the cause. */
 export function parseMap(name: string, text: string): GameMap {
-  const lines = text.replace(/^\uFEFF/, "").split(/\r*\n|\r/).map((line) => line.trimEnd());
+  const lines = text.replace(/^\uFEFF/, "").split(/\r{0,2}\n|\r/).map((line) => line.trimEnd());
   const first = Math.max(0, lines.findIndex(Boolean));
   const grid = lines.slice(first, lines.findLastIndex(Boolean) + 1);
   const refuse: Refuse = ({ x, y }, cause) => {

@@ -4,11 +4,12 @@
  */
 
 import { cpSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { dirname, join, sep } from "node:path";
 import { fileURLToPath } from "node:url";
 import { bundleOf, COMMANDS } from "./commands.ts";
 
-const ROOT = fileURLToPath(new URL("../..", import.meta.url));
+const ROOT_URL = new URL("../..", import.meta.url);
+const ROOT = fileURLToPath(ROOT_URL);
 const OUT = join(ROOT, "dist/package");
 const SDK = "client/mod.ts";
 
@@ -27,8 +28,11 @@ async function declareTypes(): Promise<void> {
   await deno("transpile", "--declaration", "--outdir", draft, SDK);
   for (const name of readdirSync(draft, { recursive: true, encoding: "utf8" })) {
     if (!name.endsWith(".d.ts")) continue;
+    // Inferred types name their modules by this machine's paths.
+    const toRoot = "../".repeat(name.split(sep).length - 1);
     const text = readFileSync(join(draft, name), "utf8")
       .replace(/^\/\/\/ <amd-module .*\n/m, "")
+      .replaceAll(ROOT_URL.href, toRoot)
       .replace(/("\.\.?\/[^"]+)\.ts"/g, '$1.js"');
     mkdirSync(dirname(join(OUT, name)), { recursive: true });
     writeFileSync(join(OUT, name), text);

@@ -27,7 +27,11 @@ export function homeScreen(app: App, signal: AbortSignal): Screen {
   function named(): Promise<unknown> {
     if (!edited) return session.open();
     edited = false;
-    return session.rename(name.value.trim());
+    return session.rename(name.value.trim()).catch((thrown) => {
+      // Or the next press would play under the old name.
+      edited = true;
+      throw thrown;
+    });
   }
   // Leaving the field already redials, ahead of the press that usually follows.
   name.onchange = () => attempt(named());

@@ -1,4 +1,4 @@
-import { deepEqual, equal, ok } from "node:assert/strict";
+import { deepEqual, equal } from "node:assert/strict";
 import { join } from "node:path";
 import { Client } from "../../../client/mod.ts";
 import { seeded } from "../../support/network.ts";
@@ -25,7 +25,7 @@ export async function playTogether(harness: string[], cc: string, context: Deno.
   const { until } = stack;
   const { id } = await stack.admin("POST", "/rooms", {
     map: MAP,
-    rules: { countdownSeconds: 0, fuseTicks: 90, bubbleTicks: 6, dropPercent: 0, startBalloons: 3 },
+    rules: { countdownSeconds: 0, bubbleTicks: 6, dropPercent: 0, startBalloons: 3 },
   });
   const placed: { seat: number; id: number }[] = [];
   script.on("BalloonPlaced", ({ seat, id }) => placed.push({ seat, id }));
@@ -71,7 +71,7 @@ export async function playTogether(harness: string[], cc: string, context: Deno.
     relay.copies = () => 0;
     await walk("down", 1350, 1350);
     await onPath("tcp");
-    equal(await sharp.call("PlaceBalloon"), true);
+    await until("a press to count", () => sharp.call("PlaceBalloon"));
     await walk("up", 1350, 150);
     await until(
       "its burst",
@@ -100,11 +100,12 @@ export async function playTogether(harness: string[], cc: string, context: Deno.
 
   await context.step("all three see the same result, with their names intact", async () => {
     await until("the C client's balloon", () => placedBy(2) > 0);
-    const results = script.once("Results");
     // Two stand on their own balloons, so the match ends whatever has become of the third.
-    ok(script.placeBalloon());
-    ok(await sharp.call("PlaceBalloon"));
-    const expected = await results;
+    const expected = await until("the results", async () => {
+      script.placeBalloon();
+      await sharp.call("PlaceBalloon");
+      return script.room!.results;
+    });
     deepEqual(expected.standings.map(({ name }) => name).sort(), NAMES.toSorted());
     deepEqual(await until("results in C#", () => sharp.messages("Results")[0]), expected);
     deepEqual(

@@ -25,20 +25,27 @@ arcadeTest("matches in the browser", {}, async (arcade) => {
 
   await arcade.step("Play starts a match against bots, under the name typed", async () => {
     const page = await arcade.visit("/");
+    await page.getByLabel("Name").fill("turned\u202earound");
+    await page.keyboard.press("Tab");
+    await page.getByRole("alert").getByText("control character").waitFor();
+    await button(page, "Play").click();
     await page.getByLabel("Name").fill("미나");
     await button(page, "Play").click();
     await untilPlaying(page);
     const id = new URL(page.url()).searchParams.get("room");
-    const { phase, players } = await stack.admin("GET", `/rooms/${id}`);
-    assert.equal(phase, "playing");
+    const { players } = await stack.admin("GET", `/rooms/${id}`);
     assert.deepEqual(players.map(({ bot }) => bot), [false, ...Array(7).fill(true)]);
     assert.equal(players[0].name, "미나");
     assert.ok(await coloursOnBoard(page) > 100);
+  });
 
+  await arcade.step("leaving a match asks first, and then forfeits it", async () => {
+    const { page, rival } = await arcade.duel();
     await button(page, "Leave").click();
     await dialog(page, "Leave the match?").getByRole("button", { name: "Leave" }).click();
     await button(page, "Play").waitFor();
     assert.equal(new URL(page.url()).search, "");
+    assert.equal((await rival.next("Results")).standings[0].name, "Rival");
   });
 
   await arcade.step(

@@ -81,6 +81,9 @@ async function installAndUse(cwd: string, source: string): Promise<string[]> {
   assert.deepEqual(stack.logs.filter(({ level }) => level === "text" || level === "error"), []);
   assert.deepEqual(globSync("npm/*", { cwd: cache }), [], "it downloads nothing when it runs");
 
+  for (const file of globSync("node_modules/poptide/**/*.d.ts", { cwd })) {
+    assert.doesNotMatch(readFileSync(join(cwd, file), "utf8"), /file:\/\/|\.ts"/, file);
+  }
   writeFileSync(join(cwd, "typed.ts"), TYPED_USER);
   await mustRun([Deno.execPath(), "check", "typed.ts"], { cwd });
   return poptide;
