@@ -76,19 +76,34 @@ export class Dialer {
 /** A link to every room service in a list that changes. */
 export class Mesh {
   readonly #dialers = new Map<string, Dialer>();
+  #listed: readonly string[] = [];
 
   constructor(readonly endpoint: Endpoint, readonly events: DialerEvents) {}
 
   /** A link that is still up outlives its listing: its rooms may be on their way out. */
   update(addresses: readonly string[]): void {
+    this.#listed = addresses;
+    this.#dropUnlisted();
+    for (const address of addresses) {
+      if (!this.#dialers.has(address)) this.#dialers.set(address, this.#dial(address));
+    }
+  }
+
+  #dial(address: string): Dialer {
+    return new Dialer(this.endpoint, "room-service", [address], {
+      ...this.events,
+      down: (link) => {
+        this.events.down?.(link, address);
+        this.#dropUnlisted();
+      },
+    });
+  }
+
+  #dropUnlisted(): void {
     for (const [address, dialer] of this.#dialers) {
-      if (addresses.includes(address) || dialer.link) continue;
+      if (this.#listed.includes(address) || dialer.link) continue;
       dialer.stop();
       this.#dialers.delete(address);
-    }
-    for (const address of addresses) {
-      if (this.#dialers.has(address)) continue;
-      this.#dialers.set(address, new Dialer(this.endpoint, "room-service", [address], this.events));
     }
   }
 
