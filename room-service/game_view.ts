@@ -18,18 +18,12 @@ export function keyframeOf(
   names: Names,
   moment: Pick<Keyframe, "epoch" | "tick" | "phase" | "endTick" | "pause">,
 ): Keyframe {
-  const { fuseTicks, placeCooldownTicks, waterTicks, bubbleTicks, bubbleSpeed, slideUnits } =
-    match.rules;
   return {
     type: "Keyframe",
+    // Those that the message does not declare are not encoded.
+    ...match.rules,
     ...moment,
     startTick: match.startTick,
-    fuseTicks,
-    placeCooldownTicks,
-    waterTicks,
-    bubbleTicks,
-    bubbleSpeed,
-    slideUnits,
     width: match.width,
     height: match.height,
     tiles: match.tiles.join(""),

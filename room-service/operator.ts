@@ -4,7 +4,6 @@ import type {
   BotLevel,
   Mode,
   Pause,
-  Phase,
   RoomSummary,
   Standing,
   Status,

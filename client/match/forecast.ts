@@ -8,7 +8,7 @@ import {
   TILES,
   traceBlast,
 } from "../../protocol/mod.ts";
-import { type Balloon, isAt, type Mirror, setTile, USUAL_RULES } from "./mirror.ts";
+import { type Balloon, isAt, type Mirror, setTile } from "./mirror.ts";
 import { keyOf, type Splash, splashesOf } from "./water.ts";
 
 /** One of this player's own balloons that the server has not announced yet. */
@@ -51,7 +51,7 @@ export class Forecast implements Board {
 
   /** Whether enough of a one-tile body lies in water on `tick` to trap it. */
   soaks(body: Point, tick: number): boolean {
-    const { waterTicks } = this.mirror.rules, { soakUnits } = USUAL_RULES;
+    const { waterTicks, soakUnits } = this.mirror.rules;
     const areas = new Map<number, number>();
     for (const { x, y, burstTick } of [...this.mirror.water, ...this.water]) {
       if (tick < burstTick || tick >= burstTick + waterTicks) continue;

@@ -45,8 +45,6 @@ const MATCH_MESSAGES: Record<keyof MatchEvents, true> = {
   Results: true,
 };
 const KEPT_SLIDES = 4;
-/** Defaults of the rules that a Keyframe leaves out. A room that changes one costs a correction. */
-export const USUAL_RULES = { soakUnits: 200, speedStep: 3, maxSpeed: 47, kickTicks: 5 } as const;
 
 export function isMatchMessage(message: ServerMessage): message is MatchMessage {
   return message.type in MATCH_MESSAGES;

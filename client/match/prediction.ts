@@ -7,7 +7,7 @@ import {
   TILES,
 } from "../../protocol/mod.ts";
 import { Forecast, type Guess } from "./forecast.ts";
-import { isAt, type Mirror, type Player, USUAL_RULES } from "./mirror.ts";
+import { isAt, type Mirror, type Player } from "./mirror.ts";
 import { between, type Stance } from "./track.ts";
 
 /** With no word from the server, the player walks on for two seconds and then waits. */
@@ -110,7 +110,7 @@ export class Prediction {
       const boost = afoot && boosts.find(isAt({ x: tileOf(body.x), y: tileOf(body.y) }));
       if (boost) {
         boosts = boosts.filter((item) => item !== boost);
-        speed = Math.max(speed, Math.min(speed + USUAL_RULES.speedStep, USUAL_RULES.maxSpeed));
+        speed = Math.max(speed, Math.min(speed + rules.speedStep, rules.maxSpeed));
       }
       tick = body.moving ? tick + 1 : this.#nextStir(tick, forecast);
     }

@@ -1,7 +1,7 @@
 import { TICKS_PER_SECOND } from "../../protocol/mod.ts";
 import type { BalloonView, PlayerView, View, WaterView } from "../view.ts";
 import type { Forecast } from "./forecast.ts";
-import { type Balloon, type Mirror, type Player, USUAL_RULES } from "./mirror.ts";
+import { type Balloon, type Mirror, type Player } from "./mirror.ts";
 import type { Stance } from "./track.ts";
 import { keyOf } from "./water.ts";
 
@@ -57,7 +57,7 @@ function balloonView(mirror: Mirror, balloon: Balloon, { tick, othersTick }: Mom
   const { id, seat, x, y, range } = balloon;
   let drawX = x, drawY = y;
   for (const slide of balloon.slides) {
-    const left = 1 - share((othersTick - slide.tick) / USUAL_RULES.kickTicks);
+    const left = 1 - share((othersTick - slide.tick) / mirror.rules.kickTicks);
     drawX -= slide.x * left;
     drawY -= slide.y * left;
   }

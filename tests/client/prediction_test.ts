@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { USUAL_RULES } from "../../client/match/mirror.ts";
 import { tileAt } from "../../client/mod.ts";
-import { resolveRules } from "../../room-service/game/rules.ts";
 import { World } from "../support/world.ts";
 import { drawn, film, playing } from "./rig.ts";
 
@@ -113,25 +111,20 @@ Deno.test("walking into water and over a speed item needs no correction", async 
   const map = ["1x.............", ...Array(3).fill("..............."), "..............2"];
   const weights = ["balloon", "range", "fullRange", "kick", "needle", "shield", "dart"]
     .map((item) => [`${item}Weight`, 0]);
-  const rules = { ...Object.fromEntries(weights), dropPercent: 100 };
+  const rules = { ...Object.fromEntries(weights), dropPercent: 100, speedStep: 4, soakUnits: 120 };
   const { ann } = await playing(world, { map, conditions, rules });
   const walk = (direction, ms) => (ann.steer(direction), world.run(ms));
   ann.placeBalloon();
   await walk("down", 3_500);
   await walk("up", 1_200);
   await walk("right", 600);
-  assert.equal(ann.view().me.speed, 23);
+  assert.equal(ann.view().me.speed, 24);
   ann.placeBalloon();
   await walk("right", 600);
   await walk(undefined, 2_100);
   await walk("left", 1_000);
   assert.deepEqual([ann.view().me.status, ann.seen.correction], ["trapped", []]);
   assert.ok(ann.view().me.bubble > 0);
-});
-
-Deno.test("the rules that the client assumes are the server's defaults", () => {
-  const rules = resolveRules();
-  assert.deepEqual({ ...rules, ...USUAL_RULES }, rules);
 });
 
 Deno.test("a player leaning on a block sets off on the tick that it breaks", async () => {

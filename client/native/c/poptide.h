@@ -785,9 +785,13 @@ typedef struct {
   uint16_t fuse_ticks;
   uint16_t place_cooldown_ticks;
   uint16_t water_ticks;
+  uint16_t soak_units;
   uint16_t bubble_ticks;
   uint8_t bubble_speed;
+  uint8_t speed_step;
+  uint8_t max_speed;
   uint16_t slide_units;
+  uint8_t kick_ticks;
   uint8_t width;
   uint8_t height;
   poptide_str tiles;
@@ -1273,9 +1277,13 @@ static inline void poptide_keyframe_(poptide_io_ *io, poptide_keyframe *m) {
   poptide_u16_(io, &m->fuse_ticks, 0, 65535);
   poptide_u16_(io, &m->place_cooldown_ticks, 0, 65535);
   poptide_u16_(io, &m->water_ticks, 0, 65535);
+  poptide_u16_(io, &m->soak_units, 0, 65535);
   poptide_u16_(io, &m->bubble_ticks, 0, 65535);
   poptide_u8_(io, &m->bubble_speed, 0, 255);
+  poptide_u8_(io, &m->speed_step, 0, 255);
+  poptide_u8_(io, &m->max_speed, 0, 255);
   poptide_u16_(io, &m->slide_units, 0, 65535);
+  poptide_u8_(io, &m->kick_ticks, 0, 255);
   poptide_u8_(io, &m->width, 5, 31);
   poptide_u8_(io, &m->height, 5, 31);
   poptide_str_(io, &m->tiles, 961);

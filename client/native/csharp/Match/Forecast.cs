@@ -50,7 +50,7 @@ namespace Poptide
                     area += (Side - Math.Abs(body.X - x * Side - Side / 2)) * (Side - Math.Abs(body.Y - y * Side - Side / 2));
                 }
             }
-            return area >= UsualRules.SoakUnits * Side;
+            return area >= mirror.Rules.SoakUnits * Side;
         }
 
         bool IsWet(Board board, int x, int y, long tick)

@@ -3,12 +3,6 @@ using System.Collections.Generic;
 
 namespace Poptide
 {
-    /// <summary>Defaults of the rules that a Keyframe leaves out. A room that changes one costs a correction.</summary>
-    internal static class UsualRules
-    {
-        public const int SoakUnits = 200, SpeedStep = 3, MaxSpeed = 47, KickTicks = 5;
-    }
-
     internal sealed class Player
     {
         public int Seat, Team;

@@ -98,7 +98,7 @@ namespace Poptide
                 if (afoot && tick >= condition.UntilTick && forecast.Soaks(body, tick))
                     (afoot, speed, outTick) = (false, rules.BubbleSpeed, tick + rules.BubbleTicks);
                 if (afoot && boosts.RemoveAll(underfoot) > 0)
-                    speed = Math.Max(speed, Math.Min(speed + UsualRules.SpeedStep, UsualRules.MaxSpeed));
+                    speed = Math.Max(speed, Math.Min(speed + rules.SpeedStep, rules.MaxSpeed));
             }
             return body;
         }

@@ -24,7 +24,7 @@ namespace Poptide
                 float fuse = Share(1 - (b.BurstTick - tick) / mirror.Rules.FuseTicks), drawX = b.X, drawY = b.Y;
                 foreach (var slide in b.Slides)
                 {
-                    float left = 1 - Share((othersTick - slide.Tick) / UsualRules.KickTicks);
+                    float left = 1 - Share((othersTick - slide.Tick) / mirror.Rules.KickTicks);
                     (drawX, drawY) = (drawX - slide.X * left, drawY - slide.Y * left);
                 }
                 view.Balloons.Add(new BalloonView { Id = b.Id, Seat = b.Seat, X = b.X, Y = b.Y, Range = b.Range, Fuse = fuse, DrawX = drawX, DrawY = drawY });

@@ -818,9 +818,13 @@ namespace Poptide
         public int FuseTicks;
         public int PlaceCooldownTicks;
         public int WaterTicks;
+        public int SoakUnits;
         public int BubbleTicks;
         public int BubbleSpeed;
+        public int SpeedStep;
+        public int MaxSpeed;
         public int SlideUnits;
+        public int KickTicks;
         public int Width;
         public int Height;
         public string Tiles = "";
@@ -839,9 +843,13 @@ namespace Poptide
             FuseTicks = w.At("fuseTicks").U16(FuseTicks, 0, 65535);
             PlaceCooldownTicks = w.At("placeCooldownTicks").U16(PlaceCooldownTicks, 0, 65535);
             WaterTicks = w.At("waterTicks").U16(WaterTicks, 0, 65535);
+            SoakUnits = w.At("soakUnits").U16(SoakUnits, 0, 65535);
             BubbleTicks = w.At("bubbleTicks").U16(BubbleTicks, 0, 65535);
             BubbleSpeed = w.At("bubbleSpeed").U8(BubbleSpeed, 0, 255);
+            SpeedStep = w.At("speedStep").U8(SpeedStep, 0, 255);
+            MaxSpeed = w.At("maxSpeed").U8(MaxSpeed, 0, 255);
             SlideUnits = w.At("slideUnits").U16(SlideUnits, 0, 65535);
+            KickTicks = w.At("kickTicks").U8(KickTicks, 0, 255);
             Width = w.At("width").U8(Width, 5, 31);
             Height = w.At("height").U8(Height, 5, 31);
             Tiles = w.At("tiles").Str(Tiles, 961);
