@@ -13,7 +13,7 @@ export class Metrics {
     const registers = [registry];
     this.tickSeconds = new Histogram({
       name: "poptide_tick_seconds",
-      help: "Time to tick every room once. The budget is a sixtieth of a second.",
+      help: "Time taken by one tick of the loop. The budget is a sixtieth of a second.",
       buckets: [0.0005, 0.001, 0.002, 0.004, 0.008, 0.016, 0.05],
       registers,
     });

@@ -1,10 +1,15 @@
-import { TICK_MS } from "../../protocol/mod.ts";
+import { type Cancel, type Clock, TICK_MS } from "../../protocol/mod.ts";
 import { Dialer, type Endpoint, type Link } from "../../protocol/rpc/mod.ts";
 import type { Log } from "../../runtime/mod.ts";
 import type { Due } from "../game/mod.ts";
 
 /** A callback jitters and a fuse must not, so it is asked for this long before its tick. */
 const EARLY_MS = 250;
+/**
+ * Waking a process costs far more than a timer does. So requests that are in no hurry go out
+ * together this often, and their delays are rounded down to it, so that they come back together too.
+ */
+const GATHER_MS = 100;
 
 interface Request {
   command: Due;
@@ -20,10 +25,15 @@ export class Callbacks {
   readonly #dialers: Dialer[];
   readonly #ids = new Map<Due, number>();
   readonly #awaited = new Map<number, Request>();
+  /** Those of the awaited that the timer service has not been asked for yet. */
+  readonly #unsent = new Set<number>();
+  readonly #clock: Clock;
+  #cancelSending: Cancel | undefined;
   #link: Link | undefined;
   #lastId = 0;
 
   constructor(endpoint: Endpoint, addresses: readonly string[], log: Log) {
+    this.#clock = endpoint.clock;
     this.#dialers = addresses.map((address) =>
       new Dialer(endpoint, "timer-service", [address], {
         up: () => {
@@ -55,14 +65,19 @@ export class Callbacks {
     const request = { command, counter };
     this.#ids.set(command, id);
     this.#awaited.set(id, request);
-    this.#send(id, request);
+    if (delayOf(request) < GATHER_MS) return this.#send(id);
+    this.#unsent.add(id);
+    this.#cancelSending ??= this.#clock.after(GATHER_MS, () => {
+      this.#cancelSending = undefined;
+      for (const id of this.#unsent) this.#send(id);
+    });
   }
 
   cancel(command: Due): void {
     const id = this.#ids.get(command);
     if (id === undefined) return;
+    if (!this.#unsent.has(id)) this.#link?.send({ type: "Unschedule", id });
     this.#forget(id);
-    this.#link?.send({ type: "Unschedule", id });
   }
 
   /** Whether a command in `agenda` is due by `tick`, and has not been called back. */
@@ -74,12 +89,14 @@ export class Callbacks {
   }
 
   stop(): void {
+    this.#cancelSending?.();
     for (const dialer of this.#dialers.splice(0)) dialer.stop();
   }
 
   #forget(id: number): void {
     const request = this.#awaited.get(id);
     this.#awaited.delete(id);
+    this.#unsent.delete(id);
     if (request) this.#ids.delete(request.command);
   }
 
@@ -88,11 +105,16 @@ export class Callbacks {
     if (link === this.#link) return;
     for (const id of this.#awaited.keys()) this.#link?.send({ type: "Unschedule", id });
     this.#link = link;
-    for (const [id, request] of this.#awaited) this.#send(id, request);
+    for (const id of this.#awaited.keys()) this.#send(id);
   }
 
-  #send(id: number, { command, counter }: Request): void {
-    const delayMs = Math.floor((command.dueTick - counter.tick) * TICK_MS) - EARLY_MS;
-    this.#link?.send({ type: "Schedule", id, delayMs: Math.max(0, delayMs) });
+  #send(id: number): void {
+    this.#unsent.delete(id);
+    this.#link?.send({ type: "Schedule", id, delayMs: delayOf(this.#awaited.get(id)!) });
   }
+}
+
+function delayOf({ command, counter }: Request): number {
+  const delayMs = (command.dueTick - counter.tick) * TICK_MS - EARLY_MS;
+  return Math.max(0, Math.floor(delayMs / GATHER_MS) * GATHER_MS);
 }

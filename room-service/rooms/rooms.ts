@@ -1,4 +1,4 @@
-import { type Cancel, Refusal, TILE_UNITS } from "../../protocol/mod.ts";
+import { type Cancel, Refusal, TICKS_PER_FRAME, TILE_UNITS } from "../../protocol/mod.ts";
 import { stackOf, type Surroundings } from "../../runtime/mod.ts";
 import type { Metrics } from "../metrics.ts";
 import type { Callbacks } from "./callbacks.ts";
@@ -6,7 +6,7 @@ import { runTicks } from "./loop.ts";
 import { errorOf } from "./presence.ts";
 import { type Home, Room } from "./room.ts";
 import type { RoomState } from "./state.ts";
-import { sendFrame, tickRoom } from "./tick.ts";
+import { playFrame, sendFrame } from "./tick.ts";
 
 export interface RoomEvents {
   urgent(room: Room): void;
@@ -17,6 +17,7 @@ export interface RoomEvents {
 export class Rooms implements Home {
   readonly #rooms = new Map<string, Room>();
   #lastHandle = 0;
+  #turn = 0;
   #stopLoop: Cancel | undefined;
 
   constructor(
@@ -106,7 +107,11 @@ export class Rooms implements Home {
   #tick(): void {
     const { clock } = this.surroundings.endpoint;
     const startMs = clock.now();
-    for (const room of this.#rooms.values()) this.contain(room, tickRoom);
+    // A third of the rooms on each tick, so that frames leave in smaller bursts.
+    const turn = this.#turn = (this.#turn + 1) % TICKS_PER_FRAME;
+    for (const room of this.#rooms.values()) {
+      if (room.audience.handle % TICKS_PER_FRAME === turn) this.contain(room, playFrame);
+    }
     this.metrics.tickSeconds.observe((clock.now() - startMs) / 1000);
   }
 
