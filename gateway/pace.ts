@@ -9,3 +9,8 @@ const CONNECTIONS_PER_MS = 64;
 export function paceMs(connections: number): number {
   return Math.min(MAX_PACE_MS, Math.floor(connections / CONNECTIONS_PER_MS));
 }
+
+/** The wait until the pace's next beat. Sockets that are read on the beat share one waking. */
+export function untilBeatMs(paceMs: number): number {
+  return paceMs - Math.floor(performance.now()) % paceMs;
+}

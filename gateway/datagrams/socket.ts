@@ -19,6 +19,8 @@ export interface DatagramSender {
 }
 
 export interface DatagramReceiver {
+  /** How many paths it has open, which sets how long a socket may let datagrams gather. */
+  readonly size: number;
   /**
    * Takes `bytes[at..end)`, which may be anything and may be overwritten afterwards. Returns
    * whether it was a fresh datagram of an open path.

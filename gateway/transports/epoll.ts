@@ -5,7 +5,7 @@
 
 import type { Socket } from "node:net";
 import type { ByteStream } from "../../protocol/mod.ts";
-import { paceMs } from "../pace.ts";
+import { paceMs, untilBeatMs } from "../pace.ts";
 import { Epoll, MAX_EVENTS } from "./epoll_libc.ts";
 import { EpollStream } from "./epoll_stream.ts";
 
@@ -62,7 +62,7 @@ export class PolledSockets {
       }
     }
     const pace = paceMs(this.#streams.size);
-    if (count > 0 && count < MAX_EVENTS && pace > 0) setTimeout(this.#look, pace);
+    if (count > 0 && count < MAX_EVENTS && pace > 0) setTimeout(this.#look, untilBeatMs(pace));
     else this.#wait();
   };
 }

@@ -17,6 +17,9 @@ export function openUdp(
 ): UdpSocket | undefined {
   if (udp === "off") return undefined;
   const guarded: DatagramReceiver = {
+    get size() {
+      return receiver.size;
+    },
     receive(bytes, at, end, from) {
       try {
         return receiver.receive(bytes, at, end, from);

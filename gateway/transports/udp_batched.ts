@@ -1,9 +1,8 @@
 import { sleep, systemClock } from "../../protocol/mod.ts";
 import type { DatagramPeer, DatagramReceiver, DatagramSender } from "../datagrams/mod.ts";
+import { paceMs, untilBeatMs } from "../pace.ts";
 import { ADDRESS_WORDS, LibcSocket, SLOT_BYTES, SLOTS, Slots } from "./udp_libc.ts";
 
-/** Waking the process costs more than many datagrams do, so a busy socket is read this often. */
-const GATHER_MS = 4;
 /** Full batches read in a row, before a flood has to let other work run. */
 const BATCHES_PER_TURN = 8;
 
@@ -55,8 +54,9 @@ export class BatchedUdp {
   async #receive(receiver: DatagramReceiver): Promise<void> {
     const sender = new Sender(this, this.#incoming.addresses);
     for (let count = 0; this.#open; count = this.#drain(receiver, sender)) {
-      if (count === 0) await this.#socket.untilReadable();
-      else await sleep(systemClock, count < SLOTS * BATCHES_PER_TURN ? GATHER_MS : 0);
+      const pace = paceMs(receiver.size), flooded = count >= SLOTS * BATCHES_PER_TURN;
+      if (count > 0 && !flooded && pace > 0) await sleep(systemClock, untilBeatMs(pace));
+      else await this.#socket.untilReadable();
     }
   }
 

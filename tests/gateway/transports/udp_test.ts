@@ -11,6 +11,7 @@ const HAS_IPV6 = Deno.networkInterfaces().some(({ address }) => address === "::1
 function serve(udp, { host = "127.0.0.1", onDatagram = (_bytes, _from) => {} } = {}) {
   const port = freePort(host), received = [], faults = [], clients = [];
   const socket = openUdp({ host, tcpPort: port, udp }, {
+    size: 256, // Enough for the batched socket to pace its reads.
     receive(bytes, at, end, from) {
       const datagram = bytes.slice(at, end);
       const known = received.findIndex(({ peer }) => from.is(peer));

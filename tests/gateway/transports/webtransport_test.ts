@@ -20,6 +20,7 @@ function echoingPort(options = {}, settings = {}) {
     clock,
     totals: new Totals(new Registry()),
     receiver: {
+      size: 1,
       receive(bytes, at, end, from) {
         if (bytes[at] === 1) from.keep().send(bytes, end);
         return bytes[at] === 1;
