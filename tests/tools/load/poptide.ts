@@ -15,6 +15,7 @@ import {
 } from "../../../protocol/mod.ts";
 import type { Venue } from "./crowd.ts";
 import { MAP, rulesFor } from "./patrol.ts";
+import { polledUdp } from "./polled_udp.ts";
 import type { Books, Line, Walker } from "./walker.ts";
 
 export const SCHEMES = ["tcp:", "tls:", "udp:", "ws:", "wss:"];
@@ -24,9 +25,12 @@ const ANSWER_MS = 30_000;
 export function poptideAt(url: URL, roundSeconds: number): Venue {
   const udp = url.protocol === "udp:";
   const streamUrl = udp ? new URL(`tcp://${url.host}`) : url;
+  const datagrams = udp ? polledUdp(datagramsFor(streamUrl)!) : undefined;
   const rules = Object.entries(rulesFor(roundSeconds)).map(([name, value]) => ({ name, value }));
   return async (walkers) => {
-    const lines = walkers.map((walker) => walker.line = new PoptideLine(walker, streamUrl, udp));
+    const lines = walkers.map((walker) =>
+      walker.line = new PoptideLine(walker, streamUrl, datagrams)
+    );
     const [host, ...guests] = lines;
     await Promise.all(lines.map(({ welcome }) => welcome.promise));
     await host.ask({
@@ -53,11 +57,11 @@ export class PoptideLine implements Line, ConnectionListener {
   #playTick = 0;
   #closed = false;
 
-  constructor(readonly walker: Walker, url: URL, udp: boolean) {
+  constructor(readonly walker: Walker, url: URL, datagrams?: DatagramDialer) {
     const { books, number } = walker;
     const options = {
       dial: async (url: URL) => countedStream(await dialStream(url), books),
-      datagrams: udp && countedDatagrams(datagramsFor(url)!, books),
+      datagrams: datagrams !== undefined && countedDatagrams(datagrams, books),
     };
     const hello = { name: `load ${number}`, token: "" };
     this.#connection = new Connection(url, systemClock, options, hello, this);
