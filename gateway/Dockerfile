@@ -28,6 +28,7 @@ HEALTHCHECK --interval=10s --timeout=5s --start-period=20s \
 STOPSIGNAL SIGTERM
 # FFI is for calling the system's sockets directly, through libc.
 ENTRYPOINT ["deno", "run", "--cached-only", "--no-prompt", \
+  "--v8-flags=--max-semi-space-size=2,--initial-old-space-size=16,--heap-growing-percent=50", \
   "--allow-net", "--allow-env=POPTIDE_*,WS_*", "--allow-sys=hostname", \
   "--allow-read=/app,/tls", "--allow-ffi", \
   "gateway/main.ts"]

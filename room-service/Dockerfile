@@ -21,6 +21,7 @@ HEALTHCHECK --interval=10s --timeout=5s --start-period=20s \
 STOPSIGNAL SIGTERM
 # The Valkey client lists the whole environment as it loads. /app holds the store's thread.
 ENTRYPOINT ["deno", "run", "--cached-only", "--no-prompt", \
+  "--v8-flags=--max-semi-space-size=2,--initial-old-space-size=16,--heap-growing-percent=50", \
   "--allow-net", "--allow-env", "--allow-sys=networkInterfaces", \
   "--allow-read=/app,/data,/maps", "--allow-write=/data", \
   "room-service/main.ts"]

@@ -18,6 +18,7 @@ HEALTHCHECK --interval=10s --timeout=5s --start-period=20s \
   CMD ["deno", "run", "--allow-net=127.0.0.1", "--allow-env=POPTIDE_*", "runtime/probe.ts", "POPTIDE_TIMER_HEALTH_PORT", "8083"]
 STOPSIGNAL SIGTERM
 ENTRYPOINT ["deno", "run", "--cached-only", "--no-prompt", \
+  "--v8-flags=--max-semi-space-size=2,--initial-old-space-size=16,--heap-growing-percent=50", \
   "--allow-net", "--allow-env=POPTIDE_*", \
   "timer-service/main.ts"]
 CMD []

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { HEAP_FLAG } from "../../../runtime/heap.ts";
 import { readSettings, settingsOf, variableOf } from "../../../runtime/settings/read.ts";
 import type { Program } from "../../../runtime/settings/table.ts";
 import { testNeeding } from "../../support/needs.ts";
@@ -62,4 +63,11 @@ testNeeding([["docker-compose"]], "compose.yaml", async ([compose], t) => {
       assert.match(stderr, new RegExp(name));
     }
   });
+});
+
+Deno.test("each image starts its service with the launcher's heap flag", () => {
+  for (const service of ["gateway", "room-service", "timer-service"]) {
+    const file = new URL(`../../../${service}/Dockerfile`, import.meta.url);
+    assert.ok(Deno.readTextFileSync(file).includes(`"${HEAP_FLAG}"`), service);
+  }
 });
