@@ -2,8 +2,9 @@
  * Where the players are, packed by the bit, because motion is most of the traffic.
  *
  * A `u8` has bit n set when seat n follows. Then, highest bit first and padded with zeros to a
- * whole byte, each seat has: moving (1 bit), facing (2), x, y. A coordinate is its tile (5), whether
- * it is off the tile's centre (1), and only if so, the units into the tile (9).
+ * whole byte, each seat has: moving (1 bit), facing (2), x, y. A coordinate is its tile (4, and from
+ * tile 15 on another 4 to add), whether it is off the tile's centre (1), and only if so, the units
+ * into the tile (9).
  */
 
 import { centreOf, TILE_UNITS, tileOf } from "./board.ts";
@@ -20,6 +21,9 @@ export interface Pose {
   facing: Direction;
   moving: boolean;
 }
+
+/** The usual board is 15 tiles wide, so that its tiles never need the second four bits. */
+const FAR_TILE = 15;
 
 // Bits on their way to or from a byte. Coding is synchronous, so one pair serves every call.
 let held = 0;
@@ -44,16 +48,17 @@ function putCoordinate(writer: Writer, units: number): void {
     throw new Refusal("malformed", "is off the board");
   }
   const offCentre = units !== centreOf(tile);
-  put(writer, tile << 1 | Number(offCentre), 6);
+  put(writer, Math.min(tile, FAR_TILE), 4);
+  if (tile >= FAR_TILE) put(writer, tile - FAR_TILE, 4);
+  put(writer, Number(offCentre), 1);
   if (offCentre) put(writer, units % TILE_UNITS, 9);
 }
 
 function getCoordinate(reader: Reader): number {
-  const tile = get(reader, 5);
+  let tile = get(reader, 4);
+  if (tile === FAR_TILE) tile += get(reader, 4);
   const units = get(reader, 1) ? get(reader, 9) : TILE_UNITS / 2;
-  if (tile >= LIMITS.maxMapSide || units >= TILE_UNITS) {
-    throw new Refusal("malformed", "is off the board");
-  }
+  if (units >= TILE_UNITS) throw new Refusal("malformed", "is off the board");
   return tile * TILE_UNITS + units;
 }
 

@@ -107,8 +107,8 @@ Deno.test("a refusal names the field and the cause", () => {
     [CLIENT, "0200010081", /Hello\.name has 129 bytes, over the limit of 128/],
     [CLIENT, "180000000021", /Inputs\.inputs has 33 entries/],
     [CLIENT, "010000", /PlayerSync\.sequenceId is cut short/],
-    [SERVER, "2b0000011f00", /Motion\.poses is off the board/],
-    [SERVER, "2b00000100cb0000", /Motion\.poses is off the board/],
+    [SERVER, "2b000001019600", /Motion\.poses is off the board/],
+    [SERVER, "2b000001000ffc", /Motion\.poses is off the board/],
   ] as const;
   for (const [wire, hex, message] of cases) {
     throws(() => wire.decode(fromHex(hex)), { reason: "malformed", message });

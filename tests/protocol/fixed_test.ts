@@ -53,11 +53,20 @@ Deno.test("poses are packed as the protocol page shows", () => {
   const walking = { seat: 7, x: 601, y: 150, facing: "right", moving: true } as const;
   deepEqual(
     serverMessages.encode({ type: "Motion", playTick: 3, poses: [standing] }),
-    bytes("0006 2b 0003 01 2004"),
+    bytes("0006 2b 0003 01 2010"),
   );
-  // 1 11, 00010 1 000000001, 00000 0
+  // 1 11, 0010 1 000000001, 0000 0
   deepEqual(
     serverMessages.encode({ type: "Motion", playTick: 3, poses: [walking] }),
-    bytes("0007 2b 0003 80 e28040"),
+    bytes("0007 2b 0003 80 e50080"),
+  );
+  // 0 01, 1111 0000 0, 1111 1111 0
+  deepEqual(
+    serverMessages.encode({
+      type: "Motion",
+      playTick: 3,
+      poses: [{ ...standing, x: 4650, y: 9150 }],
+    }),
+    bytes("0007 2b 0003 01 3e0ff0"),
   );
 });

@@ -17,7 +17,7 @@ function mostBytes(shape: Shape): number {
     case "record":
       return mostOf(shape.fields);
     case "poses":
-      return 1 + Math.ceil(LIMITS.seats * 33 / 8);
+      return 1 + Math.ceil(LIMITS.seats * 39 / 8);
     default:
       return 1;
   }

@@ -231,12 +231,13 @@ static inline void poptide_str_(poptide_io_ *io, poptide_str *v, size_t max) {
 }
 
 static inline uint16_t poptide_coordinate_(poptide_io_ *io, uint32_t units) {
-  uint32_t tile, into = units % POPTIDE_TILE_UNITS;
+  uint32_t tile, whole = units / POPTIDE_TILE_UNITS, into = units % POPTIDE_TILE_UNITS;
   if (!poptide_check_(io, units < POPTIDE_MAX_MAP_SIDE * POPTIDE_TILE_UNITS)) return 0;
-  tile = poptide_bits_(io, units / POPTIDE_TILE_UNITS, 5);
+  tile = poptide_bits_(io, whole < 15 ? whole : 15, 4);
+  if (tile == 15) tile += poptide_bits_(io, whole - 15, 4);
   if (poptide_bits_(io, into != POPTIDE_TILE_UNITS / 2, 1)) into = poptide_bits_(io, into, 9);
   else into = POPTIDE_TILE_UNITS / 2;
-  poptide_check_(io, tile < POPTIDE_MAX_MAP_SIDE && into < POPTIDE_TILE_UNITS);
+  poptide_check_(io, into < POPTIDE_TILE_UNITS);
   return (uint16_t)(tile * POPTIDE_TILE_UNITS + into);
 }
 

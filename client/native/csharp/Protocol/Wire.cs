@@ -169,9 +169,11 @@ namespace Poptide
         int Coordinate(int units)
         {
             const int Side = Protocol.TileUnits;
-            int tile = Bits(Given(units, 0, Protocol.MaxMapSide * Side - 1) / Side, 5), into = units % Side;
+            int whole = Given(units, 0, Protocol.MaxMapSide * Side - 1) / Side, into = units % Side;
+            int tile = Bits(Math.Min(whole, 15), 4);
+            if (tile == 15) tile += Bits(whole - 15, 4);
             into = Bits(into == Side / 2 ? 0 : 1, 1) == 1 ? Bits(into, 9) : Side / 2;
-            if (tile >= Protocol.MaxMapSide || into >= Side) throw Malformed("is off the board");
+            if (into >= Side) throw Malformed("is off the board");
             return tile * Side + into;
         }
 
