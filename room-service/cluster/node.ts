@@ -11,7 +11,7 @@ import { handOver, RETRY_MS } from "./handover.ts";
 import { Membership } from "./membership.ts";
 import { type Operations, Peers, ROOMS_PER_CALL } from "./peers.ts";
 import { Placement } from "./placement.ts";
-import { CHECKPOINT_MS, Saver } from "./saver.ts";
+import { Saver, SHARE_MS } from "./saver.ts";
 import { Takeover } from "./takeover.ts";
 
 const PRUNE_MS = 5_000;
@@ -65,7 +65,7 @@ export class Node {
         const { id, draining, placement } = this;
         return { id, address, rooms: placement.load, draining };
       },
-      lapsed: () => this.saver.saveRound(true),
+      lapsed: () => this.saver.saveAll(),
       missed: () => void this.#yieldToHeirs(),
       renewed: (view) => {
         const addresses = view.members.map(({ address }) => address).sort();
@@ -97,7 +97,7 @@ export class Node {
     const retention = { maxMatches: keepMatches, maxAgeMs: keepDays * DAY_MS };
     await this.membership.start();
     this.#chores = [
-      every(clock, CHECKPOINT_MS, () => this.saver.saveRound()),
+      every(clock, SHARE_MS, () => this.saver.saveShare()),
       // The lease's renewals already report a store that is down.
       every(clock, PRUNE_MS, () => this.store.prune(retention).catch(() => {})),
     ];

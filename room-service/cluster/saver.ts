@@ -8,7 +8,10 @@ import type { RoomWrite, Store, WriteOutcome } from "../store/store.ts";
 import { writeCheckpoint } from "./checkpoint.ts";
 import { entryOf, finishedOf, writeRecord } from "./records.ts";
 
-export const CHECKPOINT_MS = 500;
+const CHECKPOINT_MS = 500;
+/** All at once, 250 rooms held the loop up, and their text lived long enough to need a full GC. */
+const SHARES = 5;
+export const SHARE_MS = CHECKPOINT_MS / SHARES;
 const NO_LOG = new Uint8Array(0);
 
 /** A new room's first write. */
@@ -27,7 +30,9 @@ export class Saver {
   readonly #storedBytes = new WeakMap<object, number>();
   #last: Promise<unknown> = Promise.resolve();
   #next: Promise<boolean> | undefined;
-  #savedAtMs: number;
+  /** By share. */
+  readonly #savedAtMs: number[];
+  #share = 0;
   #failing = false;
 
   constructor(
@@ -36,12 +41,12 @@ export class Saver {
     readonly owner: string,
     readonly rooms: Rooms,
   ) {
-    this.#savedAtMs = surroundings.endpoint.clock.now();
+    this.#savedAtMs = Array(SHARES).fill(surroundings.endpoint.clock.now());
   }
 
   /** Since the store was last known to have every room. */
   get ageMs(): number {
-    return this.surroundings.endpoint.clock.now() - this.#savedAtMs;
+    return this.surroundings.endpoint.clock.now() - Math.min(...this.#savedAtMs);
   }
 
   get isFailing(): boolean {
@@ -56,13 +61,22 @@ export class Saver {
     this.flush();
   }
 
-  /** With `everyRoom`, those that have not changed too, which shows whether they are still ours. */
-  async saveRound(everyRoom = false): Promise<boolean> {
+  /** Saves the next share of the rooms, those of it that have changed. */
+  async saveShare(): Promise<void> {
     const startMs = this.surroundings.endpoint.clock.now();
-    for (const room of this.rooms.all()) if (room.dirty || everyRoom) this.#due.add(room);
-    const saved = await this.flush();
-    if (saved) this.#savedAtMs = startMs;
-    return saved;
+    const share = this.#share = (this.#share + 1) % SHARES;
+    // While writes fail, all are retried together, since an empty share would pass for a success.
+    if (this.#failing && share !== 0) return;
+    for (const room of this.rooms.all()) {
+      if (room.dirty && (this.#failing || room.handle % SHARES === share)) this.#due.add(room);
+    }
+    if (await this.flush()) this.#savedAtMs[share] = startMs;
+  }
+
+  /** Saves those that have not changed too, which shows whether they are still ours. */
+  saveAll(): Promise<boolean> {
+    for (const room of this.rooms.all()) this.#due.add(room);
+    return this.flush();
   }
 
   remove({ state, epoch }: Room): void {

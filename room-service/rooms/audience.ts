@@ -98,6 +98,10 @@ export class Audience {
     this.#send(true, 0);
   }
 
+  tellOne({ door, connection }: Follower, message: ServerMessageOut): void {
+    door.link.send({ type: "Deliver", connection, frames: serverMessages.encode(message) });
+  }
+
   #send(viaStream: boolean, motionBytes: number): void {
     if (this.#frames.length === 0) return;
     const { handle } = this, frames = this.#frames.view();

@@ -26,13 +26,16 @@ export function serveRequest(from: Follower, request: ClientMessage, catalogue: 
     case "SetReady":
       requireNoMatch(room.state);
       seat.ready = request.ready;
+      room.changedFor(from);
       break;
     case "SetTeam":
       setTeam(room, seat, request);
+      room.changedFor(from);
       break;
     case "ConfigureRoom":
       requireHost(room, seat, "change the settings");
       configure(room, request, catalogue);
+      room.changed();
       break;
     case "StartMatch":
       requireHost(room, seat, "start the match");
@@ -46,7 +49,6 @@ export function serveRequest(from: Follower, request: ClientMessage, catalogue: 
     default:
       throw new Refusal("outOfPlace", `${request.type} is not a request to a room`);
   }
-  room.changed();
   settle(room);
 }
 

@@ -3,7 +3,7 @@ import type { Bot } from "../bots/mod.ts";
 import { cancel, type Due, type Effects, schedule } from "../game/mod.ts";
 import { MotionSampler } from "../game_view.ts";
 import type { InputLog } from "../replays/mod.ts";
-import { Audience } from "./audience.ts";
+import { Audience, type Follower } from "./audience.ts";
 import type { Callbacks } from "./callbacks.ts";
 import type { RoomCommand, RoomState, Seat } from "./state.ts";
 import { infoOf } from "./views.ts";
@@ -35,13 +35,16 @@ export class Room implements Effects {
   savingTicks = 0;
   /** Whether it has changed since its last checkpoint. */
   dirty = false;
+  /** Whether its followers have yet to hear of a change to the seats. */
+  owesInfo = false;
   /** Whether it has closed or moved on. */
   gone = false;
 
   constructor(
     readonly state: RoomState,
     readonly epoch: number,
-    handle: number,
+    /** Its number on this service. */
+    readonly handle: number,
     readonly home: Home,
   ) {
     this.audience = new Audience(state.id, handle);
@@ -77,7 +80,17 @@ export class Room implements Effects {
 
   /** Publishes a change to the seats or the settings. */
   changed(): void {
+    this.owesInfo = false;
     this.audience.tell(infoOf(this));
     this.home.saveSoon(this);
+  }
+
+  /**
+   * Shows a change to whoever asked for it, and publishes it with the next frame. So a player who
+   * asks 120 times a second does not cost the others, or the store, as much.
+   */
+  changedFor(asker: Follower): void {
+    this.audience.tellOne(asker, infoOf(this));
+    this.owesInfo = true;
   }
 }

@@ -110,7 +110,7 @@ export class Rooms implements Home {
     // A third of the rooms on each tick, so that frames leave in smaller bursts.
     const turn = this.#turn = (this.#turn + 1) % TICKS_PER_FRAME;
     for (const room of this.#rooms.values()) {
-      if (room.audience.handle % TICKS_PER_FRAME === turn) this.contain(room, playFrame);
+      if (room.handle % TICKS_PER_FRAME === turn) this.contain(room, playFrame);
     }
     this.metrics.tickSeconds.observe((clock.now() - startMs) / 1000);
   }

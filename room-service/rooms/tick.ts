@@ -30,6 +30,7 @@ export function receiveInput(room: Room, { keys }: Seat, input: Input): void {
  * fetched from memory once, which saves a fifth of the service's CPU, and inputs get longer to come.
  */
 export function playFrame(room: Room): void {
+  if (room.owesInfo) room.changed();
   for (let n = 0; n < TICKS_PER_FRAME && !room.gone; n++) tickRoom(room);
   if (!room.gone) sendFrame(room);
 }

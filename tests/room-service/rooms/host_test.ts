@@ -135,3 +135,17 @@ Deno.test("the match starts when the one player who is not ready leaves", async 
   await cy.request({ type: "LeaveRoom" });
   assert.equal(ann.last("Keyframe")!.phase, "countdown");
 });
+
+Deno.test("a flurry of team changes answers its player each time, and the others once a frame", async () => {
+  await using world = await World.start();
+  const [ann, bob] = await arrive(world, "Ann", "Bob");
+  await host(ann, {}, bob);
+  const heardBefore = ann.all("RoomInfo").length;
+  for (const team of [0, 1, 2, 3, 0, 1, 2, 3]) {
+    await bob.request({ type: "SetTeam", seat: 1, team });
+    assert.equal(bob.last("RoomInfo")!.seats[1].team, team);
+  }
+  await world.run(100);
+  assert.equal(ann.last("RoomInfo")!.seats[1].team, 3);
+  assert.ok(ann.all("RoomInfo").length - heardBefore <= 2);
+});
