@@ -37,7 +37,7 @@ export class Path {
   #downSeen = 0;
   #feedSeen = 0;
   #batchesSeen = 0;
-  #lastMotion = "";
+  #lastMotion: Uint8Array = new Uint8Array(0);
   /** Unacknowledged, from `#firstIndex` on. */
   readonly #inputs: Input[] = [];
   #firstIndex = 0;
@@ -109,11 +109,9 @@ export class Path {
     // The stream is bringing what comes first, and this Feed's content will be repeated.
     if (feed.firstBatch > this.#batchesSeen) return;
     const end = feed.firstBatch + feed.batches.length;
-    const motion = feed.motion.join();
-    if (end > this.#batchesSeen || motion && motion !== this.#lastMotion) {
-      this.#schedule.heardNews(nowMs);
-    }
-    this.#lastMotion = motion;
+    const moved = feed.motion.some((byte, i) => byte !== this.#lastMotion[i]);
+    if (end > this.#batchesSeen || moved) this.#schedule.heardNews(nowMs);
+    this.#lastMotion = feed.motion;
     feed.batches.forEach((frames, i) => this.takeBatch(feed.firstBatch + i, frames));
     // Otherwise a Keyframe may have come since, and the motion belong to the match before it.
     if (end === this.#batchesSeen) this.owner.takeFrames(feed.motion);

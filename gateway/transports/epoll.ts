@@ -15,16 +15,22 @@ const WAIT_MS = 1_000;
 /** Deno's way to pass a socket to another process: it returns a duplicate of the descriptor. */
 type Passable = Socket & { _handle?: { fdForIpc?(): number } };
 
+type Pace = typeof paceMs;
+
 export class PolledSockets {
   readonly #streams = new Map<number, EpollStream>();
   #watching = false;
 
-  static open(onFault: (error: unknown) => void): PolledSockets | undefined {
+  static open(onFault: (error: unknown) => void, pace: Pace = paceMs): PolledSockets | undefined {
     const epoll = Epoll.open();
-    return epoll && new PolledSockets(epoll, onFault);
+    return epoll && new PolledSockets(epoll, onFault, pace);
   }
 
-  private constructor(readonly epoll: Epoll, readonly onFault: (error: unknown) => void) {}
+  private constructor(
+    readonly epoll: Epoll,
+    readonly onFault: (error: unknown) => void,
+    readonly pace: Pace,
+  ) {}
 
   /**
    * Takes over a plain TCP socket, and destroys the original. Undefined, with the original
@@ -61,7 +67,7 @@ export class PolledSockets {
         this.onFault(error);
       }
     }
-    const pace = paceMs(this.#streams.size);
+    const pace = this.pace(this.#streams.size);
     if (count > 0 && count < MAX_EVENTS && pace > 0) setTimeout(this.#look, untilBeatMs(pace));
     else this.#wait();
   };

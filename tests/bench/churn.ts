@@ -27,12 +27,13 @@ const MAX_GROWTH = 1.05;
 await using server = await startPoptide(splitCores());
 const { stack } = server;
 using crowd = new Crowd();
+const venues = TRANSPORTS.map(server.venue);
 let running = true, rooms = 0;
 
 async function keepOneRoom(): Promise<void> {
   while (running) {
     const number = rooms++;
-    const venue = server.venue(TRANSPORTS[number % TRANSPORTS.length]);
+    const venue = venues[number % venues.length];
     const walkers = await crowd.addRoom(venue).catch((error) => void crowd.noteError(error)) ?? [];
     await sleep(systemClock, 1_000 + mix(1, number) % 24_000);
     if (mix(2, number) % 3 === 0) { for (const { line } of walkers) (line as PoptideLine).drop(); }

@@ -1,15 +1,23 @@
 /** Walkers on Colyseus: its matchmaker and framing, spoken directly, and its own state decoder. */
 
 import { pathToFileURL } from "node:url";
-import { clientMessages, DIRECTIONS, type Input, STATUSES, Writer } from "../../../protocol/mod.ts";
+import {
+  type ByteStream,
+  clientMessages,
+  DIRECTIONS,
+  type Input,
+  STATUSES,
+  Writer,
+} from "../../../protocol/mod.ts";
 import { BUILT_IN_MAPS } from "../../../room-service/maps/mod.ts";
 import { freePort } from "../../../runtime/launcher/ports.ts";
 import { Child } from "../../support/child.ts";
 import { realTime } from "../../support/real_time.ts";
 import type { LogLine } from "../../support/simulated_process.ts";
 import { MAP, rulesFor } from "../../tools/load/patrol.ts";
+import { dialPolled } from "../../tools/load/polled_streams.ts";
 import type { Line, Walker } from "../../tools/load/walker.ts";
-import { ROUND_SECONDS, type Server } from "../rig/trial.ts";
+import { roundSecondsOf, type Server } from "../rig/trial.ts";
 import type { Installation } from "./install.ts";
 
 const JOIN_ROOM = 10, ERROR = 11, DATA = 13, STATE = 14, PATCH = 15, DATA_BYTES = 17;
@@ -51,16 +59,25 @@ export async function startColyseus(installed: Installation, prefix: string[]): 
     if (!reply.ok) throw new Error(`Colyseus refused a seat: ${await reply.text()}`);
     const { processId, roomId, sessionId } = await reply.json();
     const url = `ws://127.0.0.1:${port}/${processId}/${roomId}?sessionId=${sessionId}`;
-    const line = walker.line = new ColyseusLine(walker, url, roomId, schema);
+    const line = walker.line = new ColyseusLine(
+      walker,
+      await dialPolled(new URL(url)),
+      roomId,
+      schema,
+    );
     await line.joined.promise;
     return line;
   }
 
+  let rooms = 0;
   const { rows } = BUILT_IN_MAPS.find(({ name }) => name === MAP)!;
   return {
     pids: { colyseus: child.pid },
     venue: () => async ([first, ...rest]) => {
-      const host = await seat(first, "create/arena", { rows, rules: rulesFor(ROUND_SECONDS) });
+      const host = await seat(first, "create/arena", {
+        rows,
+        rules: rulesFor(roundSecondsOf(rooms++)),
+      });
       const guests = await Promise.all(rest.map((each) => seat(each, `joinById/${host.roomId}`)));
       for (const line of [host, ...guests]) line.sayReady();
     },
@@ -76,7 +93,6 @@ const scratch = new Writer();
 class ColyseusLine implements Line {
   transport = "websocket";
   readonly joined = Promise.withResolvers<void>();
-  readonly #socket: WebSocket;
   #decoder!: Decoder;
   #seat = -1;
   #playing = false;
@@ -85,19 +101,20 @@ class ColyseusLine implements Line {
 
   constructor(
     readonly walker: Walker,
-    url: string,
+    readonly stream: ByteStream,
     readonly roomId: string,
     readonly schema: Schema,
   ) {
-    const socket = this.#socket = new WebSocket(url);
-    socket.binaryType = "arraybuffer";
-    socket.onmessage = ({ data }) => this.#take(new Uint8Array(data));
-    socket.onclose = ({ code }) => {
-      this.transport = "closed";
-      walker.rest();
-      walker.books.noteError(`Colyseus closed a connection with ${code}`);
-      if (this.#seat < 0) this.joined.reject(new Error(`Colyseus refused a player with ${code}`));
-    };
+    stream.listen({
+      data: (bytes) => this.#take(bytes),
+      closed: () => {
+        if (this.transport === "closed") return;
+        this.transport = "closed";
+        walker.rest();
+        walker.books.noteError("Colyseus closed a connection");
+        if (this.#seat < 0) this.joined.reject(new Error("Colyseus refused a player"));
+      },
+    });
   }
 
   press(input: Input): void {
@@ -112,13 +129,13 @@ class ColyseusLine implements Line {
   }
 
   close(): void {
-    this.#socket.onclose = null;
-    this.#socket.close();
+    this.transport = "closed";
+    this.stream.end();
   }
 
   #send(bytes: Uint8Array): void {
     this.walker.books.tally.bytesUp += bytes.length;
-    if (this.#socket.readyState === WebSocket.OPEN) this.#socket.send(bytes as BufferSource);
+    this.stream.write(bytes);
   }
 
   #take(bytes: Uint8Array): void {

@@ -8,10 +8,8 @@ import type { Figures } from "../../tools/load/tally.ts";
 import { usageOf } from "./processes.ts";
 import { rounded } from "./verdict.ts";
 
-/** Short, so that a trial takes in the end of a match, its replay and the start of the next. */
-export const ROUND_SECONDS = 20;
-/** A match, and its results. */
-export const CYCLE_SECONDS = ROUND_SECONDS + 1;
+/** A match of the mean length, and its results. */
+export const CYCLE_SECONDS = 21;
 export const TRANSPORTS = ["websocket", "tcp", "udp"] as const;
 export type Transport = typeof TRANSPORTS[number];
 
@@ -41,6 +39,14 @@ export interface Trial extends Figures {
   flaws: string[];
 }
 
+/**
+ * Short, so that a trial takes in each room's end of a match, its replay and the start of the next.
+ * From 15 to 25, because real matches do not all end on one tick.
+ */
+export function roundSecondsOf(room: number): number {
+  return 15 + room % 11;
+}
+
 /** The three services, with default settings but for the limit on one address. */
 export async function startPoptide(prefix: string[]): Promise<Server & { stack: Stack }> {
   const stack = await Stack.start({ prefix, settings: { maxConnectionsPerAddress: 10_000 } });
@@ -52,7 +58,7 @@ export async function startPoptide(prefix: string[]): Promise<Server & { stack: 
   return {
     stack,
     pids: Object.fromEntries(stack.processes.map(({ launch, pid }) => [launch.role, pid])),
-    venue: (transport) => poptideAt(new URL(urls[transport]), ROUND_SECONDS),
+    venue: (transport) => poptideAt(new URL(urls[transport]), roundSecondsOf),
     [Symbol.asyncDispose]: () => stack.close(),
   };
 }

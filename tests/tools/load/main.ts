@@ -97,7 +97,7 @@ const url = urlOf(address);
   using crowd = new Crowd();
   try {
     console.log(`Seating ${players} players at ${url.host}`);
-    await crowd.gather(poptideAt(url, ROUND_SECONDS), players);
+    await crowd.gather(poptideAt(url, () => ROUND_SECONDS), players);
     const startCpuMs = cpuMs(), { figures } = await play(crowd);
     report(crowd, figures, (cpuMs() - startCpuMs) / figures.seconds / 10);
     if (crowd.errors.size > 0) Deno.exitCode = 1;

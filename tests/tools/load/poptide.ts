@@ -1,7 +1,6 @@
 /** Walkers on a Poptide server, over the SDK's own connection: its pings, its datagram schedule. */
 
 import { Connection, type ConnectionListener } from "../../../client/connection/connection.ts";
-import { dialStream } from "../../../client/connection/sockets.ts";
 import { datagramsFor } from "../../../client/datagrams/sockets.ts";
 import type { DatagramDialer } from "../../../client/types.ts";
 import {
@@ -15,6 +14,7 @@ import {
 } from "../../../protocol/mod.ts";
 import type { Venue } from "./crowd.ts";
 import { MAP, rulesFor } from "./patrol.ts";
+import { dialPolled } from "./polled_streams.ts";
 import { polledUdp } from "./polled_udp.ts";
 import type { Books, Line, Walker } from "./walker.ts";
 
@@ -22,12 +22,16 @@ export const SCHEMES = ["tcp:", "tls:", "udp:", "ws:", "wss:"];
 const ANSWER_MS = 30_000;
 
 /** `udp://` stands for TCP with the UDP path beside it. */
-export function poptideAt(url: URL, roundSeconds: number): Venue {
+export function poptideAt(url: URL, roundSecondsOf: (room: number) => number): Venue {
   const udp = url.protocol === "udp:";
   const streamUrl = udp ? new URL(`tcp://${url.host}`) : url;
   const datagrams = udp ? polledUdp(datagramsFor(streamUrl)!) : undefined;
-  const rules = Object.entries(rulesFor(roundSeconds)).map(([name, value]) => ({ name, value }));
+  let rooms = 0;
   return async (walkers) => {
+    const rules = Object.entries(rulesFor(roundSecondsOf(rooms++))).map(([name, value]) => ({
+      name,
+      value,
+    }));
     const lines = walkers.map((walker) =>
       walker.line = new PoptideLine(walker, streamUrl, datagrams)
     );
@@ -60,7 +64,7 @@ export class PoptideLine implements Line, ConnectionListener {
   constructor(readonly walker: Walker, url: URL, datagrams?: DatagramDialer) {
     const { books, number } = walker;
     const options = {
-      dial: async (url: URL) => countedStream(await dialStream(url), books),
+      dial: async (url: URL) => countedStream(await dialPolled(url), books),
       datagrams: datagrams !== undefined && countedDatagrams(datagrams, books),
     };
     const hello = { name: `load ${number}`, token: "" };
