@@ -2,7 +2,14 @@
 
 import { readOptions } from "../tools/load/options.ts";
 import { splitCores } from "./rig/processes.ts";
-import { describe, runTrial, startPoptide, TRANSPORTS, type Trial } from "./rig/trial.ts";
+import {
+  describe,
+  runTrial,
+  startPoptide,
+  TRANSPORTS,
+  type Trial,
+  WARM_SECONDS,
+} from "./rig/trial.ts";
 import { judge, rounded } from "./rig/verdict.ts";
 
 const { players: most, seconds } = readOptions({
@@ -22,7 +29,7 @@ const rows: Record<string, Record<string, number>> = {}, targets: [string, boole
 for (const transport of TRANSPORTS) {
   const trials: (Trial & { players: number })[] = [];
   for (const players of [most / 10, most / 2, most].map(Math.round)) {
-    const plan = { transport, players, warmSeconds: 5, seconds };
+    const plan = { transport, players, warmSeconds: WARM_SECONDS, seconds };
     const trial = await runTrial(() => startPoptide(prefix), plan);
     console.log(`${transport}, ${players} players: ${describe(trial)}`);
     trials.push({ ...trial, players });

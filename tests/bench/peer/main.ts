@@ -10,6 +10,7 @@ import {
   startPoptide,
   type Transport,
   type Trial,
+  WARM_SECONDS,
 } from "../rig/trial.ts";
 import { judge, median, rounded } from "../rig/verdict.ts";
 import { startColyseus } from "./colyseus_players.ts";
@@ -24,7 +25,9 @@ Colyseus with npm. Exits 1 if a server did not deliver the workload, so that the
   switches: { quick: "One short round.", json: "Ends with the ratios as one line of JSON." },
 });
 const rounds = quick ? 1 : 3;
-const timing = quick ? { warmSeconds: 2, seconds: 4 } : { warmSeconds: 6, seconds: CYCLE_SECONDS };
+const timing = quick
+  ? { warmSeconds: 2, seconds: 4 }
+  : { warmSeconds: WARM_SECONDS, seconds: CYCLE_SECONDS };
 
 const installed = installColyseus();
 const prefix = splitCores();

@@ -10,6 +10,8 @@ import { rounded } from "./verdict.ts";
 
 /** A match of the mean length, and its results. */
 export const CYCLE_SECONDS = 21;
+/** Until every room is in its second match. V8 is still compiling the first one's end till then. */
+export const WARM_SECONDS = 27;
 export const TRANSPORTS = ["websocket", "tcp", "udp"] as const;
 export type Transport = typeof TRANSPORTS[number];
 

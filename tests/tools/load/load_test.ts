@@ -38,7 +38,7 @@ Deno.test("eight patrols turn about four times a second, place balloons, and all
   }
   const playerSeconds = players.length * match.tick / TICKS_PER_SECOND;
   assert.equal(Math.round(turns / playerSeconds), 4);
-  assert.equal(Math.round(playerSeconds / match.nextBalloonId), 4);
+  assert.equal(Math.round(2 * playerSeconds / match.nextBalloonId) / 2, 3.5);
 });
 
 Deno.test("the load tool against a real server", async (context) => {

@@ -27,7 +27,7 @@ const DRY_MS = 1000 * (fuseTicks + waterTicks) / TICKS_PER_SECOND;
 /** In tiles from the spawn: out of reach of each other's water, and of the neighbours'. */
 const ENDS = [1, 3.7];
 /** How far past an end a dart goes, in tiles. It makes for about four turns a second. */
-const DART_TILES = 0.25, DART_SPREAD_TILES = 0.3;
+const DART_TILES = 0.25, DART_SPREAD_TILES = 0.25;
 const OPPOSITE = { up: "down", down: "up", left: "right", right: "left" } as const;
 
 export interface Leg {
@@ -43,6 +43,9 @@ export class Patrol {
   #end = 0;
   #placeAtMs: number;
   #draws = 0;
+  /** Where the last leg was meant to end, and how far past that the one before it did. */
+  #goal = 0;
+  #error = 0;
 
   constructor(
     readonly seed: number,
@@ -64,14 +67,20 @@ export class Patrol {
     const walked = (nowMs - seenAtMs) / MS_PER_TILE;
     const tiles = Math.max(0, units / TILE_UNITS + (this.#goingOn ? walked : -walked));
 
+    // A server's delay errs one way and then the other. Correcting only the mean of two legs keeps
+    // the rate of turns the same on every server.
+    const error = tiles - this.#goal, from = this.#goal + (error + this.#error) / 4;
+    this.#error = error;
+
     const goingOn = this.#goingOn = !this.#goingOn, sign = goingOn ? 1 : -1;
     const place = nowMs >= this.#placeAtMs && goingOn === (this.#end === 0);
     if (place) {
       this.#end = 1 - this.#end;
       this.#placeAtMs = nowMs + DRY_MS;
     }
-    const goal = ENDS[this.#end] + sign * (DART_TILES + this.#draw() * DART_SPREAD_TILES);
-    const durationMs = Math.max(DART_TILES, (goal - tiles) * sign) * MS_PER_TILE;
+    const goal = this.#goal = ENDS[this.#end] +
+      sign * (DART_TILES + this.#draw() * DART_SPREAD_TILES);
+    const durationMs = Math.max(DART_TILES, (goal - from) * sign) * MS_PER_TILE;
     return { direction: goingOn ? this.#onward : OPPOSITE[this.#onward], place, durationMs };
   }
 

@@ -83,7 +83,9 @@ export class ArenaRoom extends Room {
     if (state.playing || this.#resting || !state.players.every(({ ready }) => ready)) return;
     const players = state.players.map((_, seat) => ({ seat, team: seat }));
     const seed = Math.random() * 2 ** 32 >>> 0;
-    const setup = { rules: this.#rules, rows: this.#rows, seed, startTick: 0, players };
+    // Ticks count on across matches, as inputs' numbers do.
+    const startTick = this.#match?.tick ?? 0;
+    const setup = { rules: this.#rules, rows: this.#rows, seed, startTick, players };
     const match = this.#match = createMatch(setup, NO_EFFECTS);
     this.#keys = players.map(noKeys);
     Object.assign(state, { playing: true, width: match.width, height: match.height });
