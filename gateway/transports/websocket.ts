@@ -15,7 +15,8 @@ import type { Totals } from "../metrics.ts";
 import type { Porch } from "./porch.ts";
 import type { Credentials } from "./tls.ts";
 import type { Accept } from "./transport.ts";
-import { PlayerSocket, WebSocketStream, Wire } from "./websocket_stream.ts";
+import { PlayerSocket, WebSocketStream } from "./websocket_stream.ts";
+import { Wire } from "./websocket_wire.ts";
 
 /**
  * A browser answers pings even while a hidden tab's timers stand still, and the traffic keeps
@@ -69,8 +70,8 @@ export async function webSocketServer(accept: Accept, options: HttpOptions): Pro
     const address = senders.addressOf(peer, request.headers);
     // Undoes what an HTTP server wants of its sockets.
     socket.setTimeout(0).once("end", () => socket.destroy());
-    const wire = porch.streamOf(socket);
-    webSockets.handleUpgrade(request, new Wire(wire), head, (webSocket) => {
+    const wire = new Wire(porch.streamOf(socket), head.length === 0);
+    webSockets.handleUpgrade(request, wire, head, (webSocket) => {
       const stream = new WebSocketStream(webSocket, wire);
       const connection = accept(stream, { address, transport: "websocket" });
       webSocket.onFault = (refusal) => connection.close(refusal);

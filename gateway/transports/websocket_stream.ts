@@ -1,11 +1,10 @@
 import { Buffer } from "node:buffer";
-import { Duplex } from "node:stream";
 // @ts-types="@types/ws"
 import { WebSocket } from "ws";
 import { type ByteStream, LIMITS, Refusal, type StreamListener } from "../../protocol/mod.ts";
+import { FINAL_BINARY, type Wire } from "./websocket_wire.ts";
 
 const NOTHING = new Uint8Array(0);
-const FINAL_BINARY = 0x82;
 
 /** The close codes with which `ws` turns a client away, and what each means to a player. */
 const FAULTS = new Map([
@@ -38,37 +37,6 @@ function asMessage(payload: Uint8Array): Uint8Array {
   return lastMessage = message;
 }
 
-/** A stream in the shape of the socket that `ws` expects. */
-export class Wire extends Duplex {
-  constructor(readonly stream: ByteStream) {
-    super();
-    stream.listen({
-      // A copy of its own: `ws` holds on to the pieces of a message, and a pooled one pins its pool.
-      data: (bytes) => this.push(Buffer.allocUnsafeSlow(bytes.length).fill(bytes)),
-      closed: () => this.destroy(),
-    });
-  }
-
-  override _read(): void {}
-
-  override _write(bytes: Uint8Array, _encoding: string, done: () => void): void {
-    // `ws` answers pings by itself, past the connection's own bound.
-    if (this.stream.queuedBytes > 2 * LIMITS.sendQueueBytes) this.stream.destroy();
-    else this.stream.write(bytes);
-    done();
-  }
-
-  override _final(done: () => void): void {
-    this.stream.end();
-    done();
-  }
-
-  override _destroy(error: Error | null, done: (error: Error | null) => void): void {
-    this.stream.destroy();
-    done(error);
-  }
-}
-
 /** `ws` closes by itself on a bad message. This gets an Error in first. */
 export class PlayerSocket extends WebSocket {
   onFault: ((refusal: Refusal) => void) | undefined;
@@ -88,13 +56,16 @@ export class PlayerSocket extends WebSocket {
  * and write it in two parts. Without compression it queues nothing, so the two cannot interleave.
  */
 export class WebSocketStream implements ByteStream {
-  constructor(readonly webSocket: PlayerSocket, readonly wire: ByteStream) {
+  constructor(readonly webSocket: PlayerSocket, readonly wire: Wire) {
     // Every error is followed by "close".
     webSocket.on("error", () => {});
   }
 
   listen(listener: StreamListener): void {
     const alive = (): void => listener.data(NOTHING);
+    this.wire.onMessage = (bytes) => {
+      if (this.webSocket.readyState === WebSocket.OPEN) listener.data(bytes);
+    };
     this.webSocket
       .on("message", (bytes, isBinary) => {
         if (isBinary) listener.data(bytes as Uint8Array);
@@ -105,11 +76,11 @@ export class WebSocketStream implements ByteStream {
   }
 
   write(bytes: Uint8Array): void {
-    if (this.webSocket.readyState === WebSocket.OPEN) this.wire.write(asMessage(bytes));
+    if (this.webSocket.readyState === WebSocket.OPEN) this.wire.stream.write(asMessage(bytes));
   }
 
   get queuedBytes(): number {
-    return this.wire.queuedBytes;
+    return this.wire.stream.queuedBytes;
   }
 
   end(): void {
