@@ -7,7 +7,7 @@ import { dial } from "../../runtime/sockets.ts";
 import { Stack } from "../support/stack.ts";
 import { readOptions } from "../tools/load/options.ts";
 import { Delays } from "../tools/load/tally.ts";
-import { splitCores, usageOf } from "./rig/processes.ts";
+import { splitCores, stolenMs, usageOf } from "./rig/processes.ts";
 import { judge, rounded } from "./rig/verdict.ts";
 
 const { timers, rate, seconds } = readOptions({
@@ -73,7 +73,7 @@ for (; lastId < timers; lastId++) {
 }
 await sleep(systemClock, startMs - systemClock.now());
 
-const before = usageOf(service.pid);
+const before = usageOf(service.pid), stolenBeforeMs = stolenMs();
 let residentMb = 0;
 for (let second = 1; second <= seconds; second++) {
   await sleep(systemClock, startMs + second * 1000 - systemClock.now());
@@ -90,6 +90,7 @@ console.table([{
   "max": rounded(max, 2),
   "most RSS MB": rounded(residentMb),
   "core %": rounded((usageOf(service.pid).cpuMs - before.cpuMs) / seconds / 10),
+  "stolen %": rounded((stolenMs() - stolenBeforeMs) / seconds / 10, 1),
 }]);
 link.close("the benchmark is over");
 const met = judge([

@@ -26,6 +26,11 @@ export function usageOf(pid: number): Usage {
   };
 }
 
+/** The time so far that a hypervisor has kept the cores from running. It shows as delay. */
+export function stolenMs(): number {
+  return Number(Deno.readTextFileSync("/proc/stat").split(/\s+/)[8]) * TICK_MS;
+}
+
 /** Keeps this process on one core. Returns the prefix that starts a command on another. */
 export function splitCores(): string[] {
   if (Deno.build.os !== "linux" || !findProgram("taskset")) {

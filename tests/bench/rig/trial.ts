@@ -5,7 +5,7 @@ import { Stack } from "../../support/stack.ts";
 import { Crowd, type Venue } from "../../tools/load/crowd.ts";
 import { poptideAt } from "../../tools/load/poptide.ts";
 import type { Figures } from "../../tools/load/tally.ts";
-import { usageOf } from "./processes.ts";
+import { stolenMs, usageOf } from "./processes.ts";
 import { rounded } from "./verdict.ts";
 
 /** A match of the mean length, and its results. */
@@ -37,6 +37,8 @@ export interface Trial extends Figures {
   /** Processes of one runtime share its program's pages. This counts those once. */
   physicalMb: number;
   loadCorePercent: number;
+  /** Of one core. */
+  stolenPercent: number;
   /** Why this trial does not stand for the workload, if it does not. */
   flaws: string[];
 }
@@ -72,7 +74,7 @@ export async function runTrial(start: () => Promise<Server>, plan: Plan): Promis
   await sleep(systemClock, plan.warmSeconds * 1000);
 
   const pids = [...Object.values(server.pids), Deno.pid];
-  const before = pids.map(usageOf);
+  const before = pids.map(usageOf), stolenBeforeMs = stolenMs();
   crowd.takeTally();
   await sleep(systemClock, plan.seconds * 1000);
   const { figures } = crowd.takeTally();
@@ -92,6 +94,7 @@ export async function runTrial(start: () => Promise<Server>, plan: Plan): Promis
     residentMb: sum(residents),
     physicalMb: sum(residents) - sum(mapped) + Math.max(...mapped),
     loadCorePercent: own.cpuMs / figures.seconds / 10,
+    stolenPercent: (stolenMs() - stolenBeforeMs) / figures.seconds / 10,
     flaws: flawsOf(figures, crowd, plan),
   };
 }
@@ -123,6 +126,7 @@ export function describe(trial: Trial): string {
     `${rounded(trial.updatesPerSecond, 1)} updates/s`,
     `echo p99 ${rounded(trial.echoMs.p99)} ms`,
     `load core ${rounded(trial.loadCorePercent)}%`,
+    `stolen ${rounded(trial.stolenPercent)}%`,
     ...trial.flaws.map((flaw) => `FLAWED: ${flaw}`),
   ].join(", ");
 }
