@@ -23,7 +23,7 @@ export interface Gait {
 }
 
 /** A fifth of a second. A guess that runs on any longer is more often wrong than right. */
-export const RECKONING_TICKS = 12;
+const RECKONING_TICKS = 12;
 const KEPT_FIXES = 16;
 
 /** Where one player has been, by the server's word. */

@@ -3,7 +3,6 @@
 export { Dialer, Mesh } from "./dialer.ts";
 export { type Endpoint, Link, type LoopClock } from "./link.ts";
 export {
-  type CallName,
   type Handlers,
   MAX_FIRED,
   type OneWay,

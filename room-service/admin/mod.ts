@@ -26,7 +26,7 @@ export function adminApp({ operator, settings, checks, registry, log }: AdminOpt
   if (!settings.adminToken) app.use(localOnly);
   app.route("/", healthRoutes(checks)).route("/", metricsRoute(registry));
 
-  // The schemas take 6 MB, which a service that is only ever scraped should not pay.
+  // Loaded on first use, so that a restart, which players wait for, does not build the schemas.
   let api: Promise<Hono> | undefined;
   return app.all("*", async (c) => {
     api ??= import("./api.ts").then(({ apiApp }) => apiApp(operator, settings.adminToken, log));

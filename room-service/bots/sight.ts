@@ -6,8 +6,8 @@ import type { Balloon, Match, Player } from "../game/mod.ts";
 /** A cell is a tile's index on the board with a ring of wall round it, so no step needs a check. */
 export const MAX_CELLS = (LIMITS.maxMapSide + 2) ** 2;
 
-/** Kinds of ground. Those from BLOCK up are solid. */
-export const FLOOR = 0, BUSH = 1, SPIKES = 2, BLOCK = 3, WALL = 4;
+/** Kinds of ground, beside 0 for floor. Those from BLOCK up are solid. */
+export const BUSH = 1, SPIKES = 2, BLOCK = 3, WALL = 4;
 
 /** Times here are in ticks from now: an input decided now acts at time 1. */
 export class Sight {

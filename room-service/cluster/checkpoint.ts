@@ -8,7 +8,7 @@ import type { Tile } from "../../protocol/mod.ts";
 import { type Match, RULES_VERSION } from "../game/mod.ts";
 import type { Game, RoomState } from "../rooms/state.ts";
 
-export const CHECKPOINT_VERSION = 1;
+const CHECKPOINT_VERSION = 1;
 
 export class CheckpointError extends Error {}
 

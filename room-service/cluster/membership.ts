@@ -4,7 +4,7 @@ import type { ClusterView, Member, Store } from "../store/store.ts";
 
 const RENEW_MS = 250;
 /** With the time to notice and the hold that follows, a takeover stays under three seconds. */
-export const LEASE_MS = 1_250;
+const LEASE_MS = 1_250;
 
 export interface MembershipEvents {
   /** This process as the others should see it now. */

@@ -8,7 +8,7 @@ import { peopleIn, type RoomState } from "../rooms/state.ts";
 import { listedOf, namesOf, resultsOf } from "../rooms/views.ts";
 import type { FinishedMatch } from "../store/store.ts";
 
-export const RECORD_VERSION = 1;
+const RECORD_VERSION = 1;
 
 export interface Entry {
   room: ListedRoom;

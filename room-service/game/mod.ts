@@ -1,7 +1,6 @@
 /** The rules of the game. No I/O, clock, floats or randomness: the same inputs give the same state. */
 
 export * from "./agenda.ts";
-export { bodyIn } from "./bubbles.ts";
 export { mix } from "./drops.ts";
 export * from "./match.ts";
 export { rankOf } from "./outcome.ts";

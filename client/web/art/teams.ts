@@ -10,7 +10,7 @@ export interface TeamLook {
 }
 
 /** Hues from the Okabe-Ito palette, and a shape each, so that colour is never the only sign. */
-export const TEAMS: readonly TeamLook[] = [
+const TEAMS: readonly TeamLook[] = [
   {
     name: "Coral",
     colour: "#d55e00",

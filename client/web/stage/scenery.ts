@@ -8,7 +8,7 @@ import { type Theme, themeOf } from "../art/themes.ts";
 import { el } from "../dom.ts";
 
 /** Around the board, in tiles: room for the shore, and for heads in the top row. */
-export const MARGIN = { side: 0.3, top: 0.5, bottom: 0.5 };
+const MARGIN = { side: 0.3, top: 0.5, bottom: 0.5 };
 /** The side of a sprite, in tiles. */
 const SPRITE = 1.6;
 

@@ -2,7 +2,7 @@ import type { ClientMessageOut } from "../../../protocol/mod.ts";
 import type { Player } from "../../support/player.ts";
 import type { World } from "../../support/world.ts";
 
-export const OPEN_FIELD = [
+const OPEN_FIELD = [
   "1..........",
   "...........",
   "...........",

@@ -25,7 +25,7 @@ export interface MessageVector {
   tag?: string;
 }
 
-export const VECTOR_SECRET: Uint8Array = Uint8Array.from({ length: 16 }, (_, i) => i);
+const VECTOR_SECRET: Uint8Array = Uint8Array.from({ length: 16 }, (_, i) => i);
 
 export const toHex = (bytes: Uint8Array): string => Buffer.from(bytes).toString("hex");
 export const fromHex = (hex: string): Uint8Array => new Uint8Array(Buffer.from(hex, "hex"));
